@@ -1,0 +1,1 @@
+"""The ds4 corpus: agent traces that passed a programmatic verifier."""

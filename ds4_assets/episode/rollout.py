@@ -1,0 +1,26 @@
+"""A task as the row from which a trainer starts a rollout."""
+
+from typing import Any
+
+
+def rollout_columns(
+    row_id: str,
+    family: str,
+    bucket: str,
+    split: str,
+    contract: str,
+    tools: list[str],
+    prompt: list[str],
+) -> dict[str, Any]:
+    """The `rl_tool_prompts` columns. The contract, each tool and each message are JSON text."""
+    return {
+        "id": row_id,
+        "family": family,
+        "bucket": bucket,
+        "split": split,
+        "prompt_messages_json": f"[{','.join(prompt)}]",
+        "tools_json": f"[{','.join(tools)}]",
+        "reward_contract_json": contract,
+        "sampling_weight": 1.0,
+        "prompt": prompt,
+    }

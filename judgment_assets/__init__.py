@@ -1,0 +1,1 @@
+"""The judgment corpus: human labels adapted into typed decisions."""
