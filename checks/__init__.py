@@ -1,0 +1,1 @@
+"""Pandera schemas and the gate that runs them."""

@@ -1,0 +1,1 @@
+"""What a passing attempt must still survive: privacy, dedup and its split."""

@@ -1,0 +1,1 @@
+"""Turning seeds into attempts: planning, quotas, breakers and the fleet."""

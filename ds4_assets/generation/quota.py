@@ -1,0 +1,176 @@
+"""Filling one family's quota of rows.
+
+Tasks start in seed order, with no more outstanding than rows are missing, and are decided in
+seed order. So the order in which replies arrive changes neither the rows nor what is paid for.
+"""
+
+import asyncio
+from collections import deque
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+from ds4_assets.curation.acceptance import DUPLICATE, PRIVACY
+from ds4_assets.curation.dedup import Deduper
+from ds4_assets.generation.attempts import TEACHER_ERROR, Attempt, run_attempt
+from ds4_assets.generation.breakers import Breakers, StoppedError
+from ds4_assets.generation.orders import Order, Progress, Stop
+from ds4_assets.generation.teachers import Job, Teacher
+from resources.ledger.records import BudgetSpentError, State
+
+
+@dataclass
+class _Slot:
+    job: Job
+    attempts: list[Attempt] = field(default_factory=list)
+    # False while it runs, and for good if the family is stopped first.
+    concluded: bool = False
+    ended: bool = False
+
+    @property
+    def passed(self) -> bool:
+        return bool(self.attempts) and self.attempts[-1].verdict.passed
+
+
+class Quota:
+    def __init__(
+        self,
+        order: Order,
+        teacher: Teacher,
+        seats: asyncio.Semaphore,
+        keep: Callable[[dict[str, Any]], None],
+        on_error: Callable[["Quota", Exception], None],
+    ) -> None:
+        self.progress = Progress(order.family.name, order.rows)
+        self.breakers = Breakers(order.settings.min_yield)
+        self._order, self._teacher, self._seats = order, teacher, seats
+        self._keep, self._on_error = keep, on_error
+        self._deduper = Deduper(order.family, order.completions, templated=not teacher.varies)
+        self._undecided: deque[_Slot] = deque()
+        self._running: set[asyncio.Task[None]] = set()
+        # Undecided slots that may still become rows.
+        self._hopeful = 0
+        self._changed = asyncio.Event()
+        self._exhausted: Stop | None = None
+        self._last_error = ""
+
+    async def fill(self) -> None:
+        try:
+            async with self._teacher.lease(self.progress.family, self.breakers):
+                try:
+                    await self._work_through(self._jobs())
+                except Exception as error:
+                    self._on_error(self, error)
+                # Whatever went wrong, answers on their way are paid for and must be saved.
+                await asyncio.gather(*self._running)
+        except StoppedError:
+            pass
+        except Exception as error:
+            self._on_error(self, error)
+        finally:
+            stop = self.breakers.stop or self._exhausted
+            self.progress.stop = stop if self.progress.missing else None
+            self.progress.finished = True
+            self._teacher.report(self.progress)
+
+    async def _work_through(self, jobs: Iterator[Job]) -> None:
+        more = True
+        while True:
+            while self._undecided and self._undecided[0].ended:
+                self._decide(self._undecided.popleft())
+            if more and self._hopeful < self.progress.missing:
+                more = await self._start(jobs)
+            elif self._undecided:
+                self._changed.clear()
+                await self._changed.wait()
+            else:
+                return
+
+    def _jobs(self) -> Iterator[Job]:
+        order, started, beyond_saved = self._order, 0, False
+        plan = self._teacher.plan(order)
+        while started < order.max_tasks:
+            stop = self.breakers.stop
+            # A stopped family still collects what has been paid for, unless the user is waiting.
+            if stop and (beyond_saved or stop.kind in ("interrupted", "error")):
+                return
+            planned = next(plan, None)
+            if planned is None:
+                self._exhausted = Stop("ran_dry", f"it ran out of new problems after {started:,}")
+                return
+            started, beyond_saved = started + 1, planned.saved is None
+            for completion in range(order.completions):
+                yield Job(order, planned, completion, self.breakers)
+        cap = f"it reached its cap of {started:,} tasks (`ds4.max_tasks_per_row`)"
+        error = f"; the last error was {self._last_error}" if self._last_error else ""
+        self._exhausted = Stop("task_cap", cap + error)
+
+    async def _start(self, jobs: Iterator[Job]) -> bool:
+        await self._seats.acquire()
+        job = None
+        try:
+            job = next(jobs, None)
+        finally:
+            if job is None:
+                self._seats.release()
+        if job is None:
+            return False
+        slot = _Slot(job)
+        self._hopeful += 1
+        self._undecided.append(slot)
+        self._teacher.note(job, State.pending)
+        running = asyncio.create_task(self._play(slot))
+        self._running.add(running)
+        running.add_done_callback(self._running.discard)
+        return True
+
+    async def _play(self, slot: _Slot) -> None:
+        try:
+            await self._try_until_settled(slot)
+            slot.concluded = True
+        except BudgetSpentError as spent:
+            self.breakers.open(Stop("budget", f"the budget is spent: {spent}"))
+        except StoppedError:
+            pass
+        except Exception as error:
+            self._on_error(self, error)
+        finally:
+            slot.ended = True
+            self._hopeful -= not slot.passed
+            self._seats.release()
+            self._changed.set()
+
+    async def _try_until_settled(self, slot: _Slot) -> None:
+        tries = self._order.settings.attempts if self._teacher.varies else 1
+        for number in range(1, tries + 1):
+            attempt = await run_attempt(self._teacher, slot.job, number)
+            slot.attempts.append(attempt)
+            if attempt.record["fault"] == TEACHER_ERROR:
+                return
+            self.breakers.record_attempt(attempt.verdict.passed)
+            if attempt.verdict.passed:
+                self._teacher.note(slot.job, State.verified)
+            if attempt.verdict.passed or attempt.verdict.reason == PRIVACY:
+                return
+
+    def _decide(self, slot: _Slot) -> None:
+        if slot.passed:
+            self._hopeful -= 1
+            last = slot.attempts[-1]
+            if objection := self._deduper.objection(slot.job.task.contract, last.messages):
+                last.record |= {"reason": DUPLICATE, "detail": objection}
+                self.breakers.record_duplicate()
+        for attempt in slot.attempts:
+            self._keep(attempt.record)
+            self.progress.tally.add(attempt.record)
+        if not slot.concluded:
+            self._teacher.note(slot.job, State.pending)
+            return
+        record = slot.attempts[-1].record
+        error = record["detail"] if record["fault"] == TEACHER_ERROR else None
+        self._last_error = error or self._last_error
+        self.breakers.record_task(error)
+        accepted = slot.passed and record["reason"] != DUPLICATE
+        self._teacher.note(
+            slot.job, State.accepted if accepted else State.rejected, record["reason"]
+        )

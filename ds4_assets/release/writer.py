@@ -1,0 +1,157 @@
+"""Assembling the release folder from every family's partitions."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import msgspec
+import pyarrow as pa
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from ds4_assets.corpus import Corpus
+from ds4_assets.curation.acceptance import DUPLICATE, OK, PRIVACY
+from ds4_assets.curation.splits import split_of
+from ds4_assets.freshness import progress_of
+from ds4_assets.generation.teachers import REFERENCE_PROVIDER
+from ds4_assets.release.statistics import describe
+from ds4_assets.views import VIEWS
+from resources.errors import ProofsetError
+from resources.releases.dataset import front_matter, raw_path, write_config
+from resources.releases.lines import json_lines
+from resources.releases.manifest import write_manifest
+
+_SPLIT_ORDER = ("train", "validation", "test")
+# The address, the key's name and `extra_body` may all say more than a public file should.
+_PUBLIC_TEACHER = {
+    *("model", "temperature", "top_p", "max_tokens", "long_context_max_tokens"),
+    *("reasoning_effort", "require_reasoning", "usd_per_million"),
+}
+
+
+def shortfalls(corpus: Corpus) -> list[str]:
+    progress = (progress_of(corpus, family) for family in corpus.families)
+    return [item.shortfall() for item in progress if item.missing]
+
+
+def require_complete(corpus: Corpus, *, allow_partial: bool) -> None:
+    short = shortfalls(corpus)
+    rows = {f: corpus.warehouse.require("splits", f).rows for f in corpus.families}
+    for family, count in rows.items():
+        accepted = progress_of(corpus, family).tally.rows
+        counts = {count, *(corpus.warehouse.require(name, family).rows for name in VIEWS)}
+        if counts != {accepted}:
+            raise ProofsetError(f"{family} accepted {accepted:,} rows, but a later table differs")
+    if short and not (allow_partial and any(rows.values())):
+        hint = "`proofset build --allow-partial` releases what there is."
+        lines = ["The corpus is incomplete, so no release was made.", *short]
+        raise ProofsetError("\n  ".join(lines) + f"\n{hint}" * any(rows.values()))
+
+
+def write_release(corpus: Corpus, folder: Path, recipe: str) -> dict[str, Any]:
+    """Fill `folder`, and return the manifest's body."""
+    configs = {}
+    for name, view in VIEWS.items():
+        counts = write_config(folder, name, view.columns, batches(corpus, name), view.to_raw)
+        configs[name] = {split: counts[split] for split in _SPLIT_ORDER if split in counts}
+    with raw_path(folder, "rejected").open("wb") as file:
+        for family in corpus.families:
+            file.writelines(json_lines([attempt]) for attempt in _rejected(corpus, family))
+    body = {
+        "partial": bool(shortfalls(corpus)),
+        "teacher": _teacher(corpus),
+        "configs": configs,
+        "statistics": describe(batches(corpus, "canonical")),
+        "generation": {family: _generation(corpus, family) for family in corpus.families},
+        "settings": _settings(corpus),
+    }
+    (folder / "README.md").write_text(_card(corpus, folder, body), encoding="utf-8")
+    write_manifest(folder, "ds4", recipe, body)
+    return body
+
+
+def batches(corpus: Corpus, stage: str) -> Iterator[pa.Table]:
+    for family in corpus.families:
+        yield from corpus.warehouse.table(stage, family).batches()
+
+
+def _rejected(corpus: Corpus, family: str) -> Iterator[dict[str, Any]]:
+    verified, kept = (corpus.warehouse.table(stage, family) for stage in ("verified", "deduped"))
+    if verified.rows == kept.rows:
+        return
+    accepted = {row["id"] for row in kept.records("SELECT id FROM rows")}
+    for attempt in verified.records():
+        if attempt["reason"] == PRIVACY:
+            yield {"id": attempt["id"], "reason": PRIVACY}
+        elif attempt["id"] not in accepted:
+            copied = (
+                "id",
+                "row_id",
+                "family",
+                "bucket",
+                "difficulty",
+                "group_id",
+                "seed",
+                "attempt",
+            )
+            yield {name: attempt[name] for name in copied} | {
+                "split": split_of(family, attempt["group_id"]),
+                "reason": DUPLICATE if attempt["reason"] == OK else attempt["reason"],
+                # A server's error message may name its hosts or the account.
+                "detail": "" if attempt["fault"] else attempt["detail"],
+                "messages": [msgspec.Raw(message) for message in attempt["messages"]],
+                "tools": [msgspec.Raw(tool) for tool in attempt["tools"]],
+                "reward_contract_json": attempt["contract"],
+                "usage": attempt["usage"],
+            }
+
+
+def _teacher(corpus: Corpus) -> dict[str, str]:
+    provider = corpus.settings.teacher.dialect if corpus.settings.teacher else REFERENCE_PROVIDER
+    return {"id": corpus.teacher_id, "model": corpus.teacher_model, "provider": provider}
+
+
+def _generation(corpus: Corpus, family: str) -> dict[str, Any]:
+    progress = progress_of(corpus, family)
+    kept = ("rows", "tasks", "attempts", "rejected", "input_tokens", "output_tokens", "answered_by")
+    stopped = {"stopped_by": progress.stop.kind} if progress.stop else {}
+    counts = {name: getattr(progress.tally, name) for name in kept}
+    return {"target": progress.target} | counts | stopped
+
+
+def _settings(corpus: Corpus) -> dict[str, Any]:
+    ds4, teacher = corpus.settings.ds4, corpus.settings.teacher
+    public = ds4.model_dump(mode="json") | {
+        "rows": {name: order.rows for name, order in corpus.orders.items()},
+        "family_files": [path.name for path in ds4.family_files],
+        "exclude": [path.name for path in ds4.exclude],
+    }
+    if teacher is None:
+        return {"ds4": public}
+    sent = {
+        name: value for name, value in teacher.sampling.items() if name not in teacher.extra_body
+    }
+    extra = {"extra_body_fields": sorted(teacher.extra_body)}
+    return {"ds4": public, "teacher": teacher.model_dump(include=_PUBLIC_TEACHER) | sent | extra}
+
+
+def _card(corpus: Corpus, folder: Path, body: dict[str, Any]) -> str:
+    licence = corpus.settings.ds4.license
+    header = front_matter(
+        folder,
+        {name: list(splits) for name, splits in body["configs"].items()},
+        default="sft_openai",
+        license=licence.lower(),
+        task_categories=["text-generation"],
+        tags=["synthetic", "agentic", "verifiable-rewards", "proofset"],
+    )
+    templates = Environment(
+        loader=PackageLoader(__package__, "."),
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        keep_trailing_newline=True,
+    )
+    known = {"licence": licence, "views": VIEWS, "families": corpus.families}
+    reference = corpus.settings.teacher is None
+    return header + templates.get_template("card.md.jinja").render(
+        body | known, reference=reference
+    )

@@ -1,0 +1,50 @@
+"""Proofset's Python API: score transcripts, run episodes and write families.
+
+Importing it loads neither Dagster nor anything else that only a build needs.
+"""
+
+from ds4_assets.episode import (
+    Bucket,
+    Call,
+    Contract,
+    ContractError,
+    Environment,
+    Episode,
+    Family,
+    Level,
+    Message,
+    Problem,
+    Tool,
+    ToolError,
+    Verdict,
+    World,
+    bucket,
+    call,
+    param,
+    tool,
+)
+from ds4_assets.scoring import TranscriptError, environment, score
+
+__all__ = [
+    "Bucket",
+    "Call",
+    "Contract",
+    "ContractError",
+    "Environment",
+    "Episode",
+    "Family",
+    "Level",
+    "Message",
+    "Problem",
+    "Tool",
+    "ToolError",
+    "TranscriptError",
+    "Verdict",
+    "World",
+    "bucket",
+    "call",
+    "environment",
+    "param",
+    "score",
+    "tool",
+]

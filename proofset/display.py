@@ -1,0 +1,112 @@
+"""What commands show on the terminal. Progress goes to standard error, results to output."""
+
+import time
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from datetime import timedelta
+
+from rich.console import Console, Group
+from rich.live import Live
+from rich.table import Table
+
+from ds4_assets.corpus import Corpus
+from ds4_assets.generation.fleet import Watcher
+from ds4_assets.generation.orders import Progress
+from resources.ledger.records import Spend
+from resources.settings import TeacherSettings
+
+_LOG_EVERY_S = 15
+
+
+def _console(*, stderr: bool) -> Console:
+    # Text from users and models is never markup, and a log file has no right edge.
+    plain = Console(stderr=stderr, markup=False, highlight=False, emoji=False, soft_wrap=True)
+    if not plain.is_terminal:
+        plain.width = 240
+    return plain
+
+
+console, out = _console(stderr=True), _console(stderr=False)
+
+
+def table(
+    headers: Sequence[str], rows: Iterable[Sequence[object]], text: Sequence[int] = (0,)
+) -> Table:
+    """Columns are set right, as numbers, but for those at the positions in `text`."""
+    grid = Table(box=None, pad_edge=False, header_style="bold")
+    for position, header in enumerate(headers):
+        grid.add_column(header, justify="left" if position in text else "right", overflow="fold")
+    for row in rows:
+        grid.add_row(*(f"{cell:,}" if isinstance(cell, int) else str(cell) for cell in row))
+    return grid
+
+
+def progress_table(progress: Iterable[Progress]) -> Table:
+    rows = (
+        (p.family, p.tally.rows, p.target, f"{p.tally.yield_:.0%}", p.tally.top_reasons())
+        for p in progress
+    )
+    return table(["family", "rows", "target", "yield", "top rejections"], rows, text=(0, 4))
+
+
+def describe_spend(spend: Spend, teacher: TeacherSettings) -> str:
+    if teacher.free:
+        return "free teacher"
+    parts = {"settled": spend.settled, "reserved": spend.reserved, "unknown": spend.unknown}
+    lines = []
+    if teacher.usd_per_million:
+        limit = "" if teacher.budget_usd is None else f" of ${teacher.budget_usd:,g}"
+        lines.append(", ".join(f"${c.usd:,.4f} {name}" for name, c in parts.items()) + limit)
+    if teacher.budget_tokens is not None:
+        counts = ", ".join(f"{cost.tokens:,} {name}" for name, cost in parts.items())
+        lines.append(f"tokens: {counts} of {teacher.budget_tokens:,}")
+    return "; ".join(lines)
+
+
+@contextmanager
+def fleet_progress(corpus: Corpus) -> Iterator[Watcher]:
+    """A live table on a terminal, and a line now and then anywhere else."""
+    from resources.ledger.store import Ledger
+
+    teacher = corpus.settings.teacher
+    # Rows done at recent moments. Saved replies come in a burst, which soon leaves the window.
+    history: list[tuple[float, int]] = []
+    logged_at = 0.0
+
+    def watch(progress: Sequence[Progress]) -> None:
+        nonlocal logged_at
+        now, done = time.monotonic(), sum(item.tally.rows for item in progress)
+        history[:] = [*history[-299:], (now, done)]
+        missing = sum(item.missing for item in progress if not item.finished)
+        line = f"{done:,} of {sum(item.target for item in progress):,} rows"
+        if teacher:
+            spend = ledger.spend()
+            line += f", {spend.in_flight} in flight; {describe_spend(spend, teacher)}"
+        if missing and done > history[0][1]:
+            seconds = missing * (now - history[0][0]) / (done - history[0][1])
+            line += f"; about {timedelta(seconds=round(seconds))} left"
+        if console.is_terminal:
+            live.update(Group(progress_table(progress), line), refresh=True)
+        elif now > logged_at + _LOG_EVERY_S or not missing:
+            logged_at = now
+            console.print(line)
+
+    with (
+        Ledger(corpus.settings.data_dir) as ledger,
+        Live(console=console, auto_refresh=False) as live,
+    ):
+        yield watch
+
+
+def summarize_ds4(corpus: Corpus) -> None:
+    manifest = corpus.shelf.manifest() or {}
+    statistics = manifest["statistics"]
+    splits = ", ".join(f"{n:,} {split}" for split, n in manifest["configs"]["canonical"].items())
+    partial = " (partial)" if manifest["partial"] else ""
+    out.print(f"\nds4{partial}: {statistics['rows']:,} verified rows by {corpus.teacher_model}")
+    rows = (
+        (name, m["rows"], m["target"], m["attempts"]) for name, m in manifest["generation"].items()
+    )
+    out.print(table(["family", "rows", "asked for", "attempts"], rows))
+    out.print(f"Splits:  {splits}\nConfigs: {', '.join(manifest['configs'])}")
+    out.print(f"Release: {corpus.shelf.path}")

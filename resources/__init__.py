@@ -1,0 +1,1 @@
+"""The outside world: settings, teacher, ledger, warehouse and releases."""

@@ -1,0 +1,148 @@
+"""Opening the ledger, locking parts of it, and reading from it."""
+
+import sqlite3
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, Self
+
+import sqlalchemy as sa
+from filelock import BaseFileLock, FileLock
+
+from resources.errors import ProofsetError
+from resources.ledger import accounts, tables
+from resources.ledger.records import Request, SavedReply, SavedTask, Spend
+from resources.scratch import is_held
+
+_PAGE = 128
+_BUSY_S = 120
+
+
+class LedgerError(ProofsetError):
+    pass
+
+
+class Ledger:
+    def __init__(self, data_dir: Path) -> None:
+        self.path = self.location(data_dir)
+        self._locks = data_dir / "locks"
+        self._locks.mkdir(parents=True, exist_ok=True)
+        self._engine = sa.create_engine(
+            sa.URL.create("sqlite", database=str(self.path)),
+            connect_args={"timeout": _BUSY_S, "isolation_level": None},
+            # A failed statement's parameters would be whole replies.
+            hide_parameters=True,
+        )
+        sa.event.listen(self._engine, "connect", _configure)
+        # Switching a new file to WAL does not wait for other processes as transactions do.
+        with self.lock("opening"), self.writing() as connection:
+            self._prepare(connection)
+
+    @staticmethod
+    def location(data_dir: Path) -> Path:
+        return data_dir / "ledger.sqlite"
+
+    @contextmanager
+    def reading(self) -> Iterator[sa.Connection]:
+        """Never waits for a writer, nor holds one up."""
+        try:
+            with self._engine.connect() as connection:
+                yield connection
+        except sa.exc.DBAPIError as error:
+            raise LedgerError(
+                f"The ledger {self.path} cannot be used: {error.orig}. "
+                "Nothing was removed from it; put that right and build again."
+            ) from None
+
+    @contextmanager
+    def writing(self) -> Iterator[sa.Connection]:
+        """One writer at a time across all processes, which is what makes the budget hard."""
+        with self.reading() as connection:
+            connection.exec_driver_sql("BEGIN IMMEDIATE")
+            yield connection
+            connection.commit()
+
+    def lock(self, name: str) -> BaseFileLock:
+        """A lock that ends with its process, so that a crash leaves no lease to expire."""
+        return FileLock(self._locks / f"{name}.lock")
+
+    def recover(self) -> None:
+        """Wind up the workers that have died."""
+        with self.reading() as connection:
+            workers = connection.scalars(sa.select(tables.workers.c.id)).all()
+        for worker in workers:
+            if not is_held(self._locks / f"{worker}.lock"):
+                self.wind_up(worker)
+
+    def wind_up(self, worker: str) -> None:
+        with self.writing() as connection:
+            accounts.wind_up(connection, worker)
+        (self._locks / f"{worker}.lock").unlink(missing_ok=True)
+
+    def spend(self) -> Spend:
+        with self.reading() as connection:
+            return accounts.totals(connection)
+
+    def rows(self, table: sa.Table, campaign: str) -> dict[str, Any]:
+        """A campaign's row for each family, from a table that has one."""
+        with self.reading() as connection:
+            found = connection.execute(table.select().where(table.c.campaign == campaign))
+            return {row.family: row for row in found}
+
+    def states(self, campaign: str) -> dict[str, dict[str, int]]:
+        """How many episodes of each family are in each state."""
+        c = tables.episodes.c
+        query = sa.select(c.family, c.state, sa.func.count()).where(c.campaign == campaign)
+        counts: defaultdict[str, dict[str, int]] = defaultdict(dict)
+        with self.reading() as connection:
+            for family, state, count in connection.execute(query.group_by(c.family, c.state)):
+                counts[family][state] = count
+        return dict(counts)
+
+    def saved_tasks(self, campaign: str, family: str) -> Iterator[SavedTask]:
+        """A family's tasks in seed order, each with the replies that it has had."""
+        after = -1
+        while page := self._page(campaign, family, after):
+            yield from page.values()
+            after = max(page)
+
+    def close(self) -> None:
+        self._engine.dispose()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def _page(self, campaign: str, family: str, after: int) -> dict[int, SavedTask]:
+        def later(table: sa.Table) -> sa.Select[Any]:
+            c = table.c
+            return table.select().where(c.campaign == campaign, c.family == family, c.seed > after)
+
+        with self.reading() as connection:
+            found = connection.execute(later(tables.tasks).order_by("seed").limit(_PAGE))
+            page = {row.seed: SavedTask(row.body, {}) for row in found}
+            replies = later(tables.replies).where(tables.replies.c.seed <= max(page, default=-1))
+            for row in sorted(connection.execute(replies), key=lambda row: row.received_at):
+                request = Request(*(getattr(row, name) for name in Request._fields))
+                saved = SavedReply(row.body, row.run_id, row.received_at)
+                page[row.seed].replies.setdefault(request, []).append(saved)
+        return page
+
+    def _prepare(self, connection: sa.Connection) -> None:
+        if not sa.inspect(connection).has_table("version"):
+            tables.metadata.create_all(connection)
+            connection.execute(tables.version.insert().values(format=tables.FORMAT_VERSION))
+        found = connection.scalar(tables.version.select())
+        if found != tables.FORMAT_VERSION:
+            raise LedgerError(
+                f"The ledger {self.path} has format {found}, and this Proofset reads format "
+                f"{tables.FORMAT_VERSION}. Upgrade Proofset."
+            )
+
+
+def _configure(connection: sqlite3.Connection, _: object) -> None:
+    # FULL also survives a power cut. Commits are batched, so it costs little.
+    connection.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL")

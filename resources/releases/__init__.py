@@ -1,0 +1,1 @@
+"""Releases: Hugging Face dataset folders that appear whole or not at all."""

@@ -1,0 +1,89 @@
+"""Reading `proofset.toml`. It is validated once, here, with errors that name the key."""
+
+import difflib
+import os
+import tomllib
+from pathlib import Path
+from typing import Any, Self
+
+from pydantic import Field, ValidationError, model_validator
+from pydantic_core import ErrorDetails
+
+from resources.errors import UsageError
+from resources.settings.base import Section, SettingsPath
+from resources.settings.ds4 import Ds4Settings
+from resources.settings.teacher import Prices, TeacherSettings
+
+__all__ = ["CONFIG_VARIABLE", "Ds4Settings", "Prices", "Settings", "TeacherSettings", "load"]
+
+FILE_NAME = "proofset.toml"
+# How the processes that Dagster starts find the same settings.
+CONFIG_VARIABLE = "PROOFSET_CONFIG"
+MAX_BYTES = 1 << 20
+
+
+class Settings(Section):
+    data_dir: SettingsPath = Field(default=Path("data"), validate_default=True)
+    keep_releases: int = Field(default=3, ge=0)
+    teacher: TeacherSettings | None = None
+    ds4: Ds4Settings = Ds4Settings()
+
+    @property
+    def starter(self) -> bool:
+        """Whether nothing was asked for, so that a build makes the small offline corpora."""
+        return not self.ds4.rows
+
+    @model_validator(mode="after")
+    def _spends_only_when_asked(self) -> Self:
+        if self.teacher and not self.ds4.rows:
+            raise ValueError("`[teacher]` needs `[ds4.rows]`: the families to build, and how many")
+        return self
+
+
+def find(path: Path | None = None) -> Path | None:
+    """The settings file in force: the one given, the one in the environment, or the local one."""
+    if named := path or os.environ.get(CONFIG_VARIABLE):
+        return Path(named).absolute()
+    return Path.cwd() / FILE_NAME if Path(FILE_NAME).exists() else None
+
+
+def load(path: Path | None = None) -> Settings:
+    path = find(path)
+    if path is None:
+        return Settings()
+    try:
+        if path.stat().st_size > MAX_BYTES:
+            raise UsageError(f"{path} is over {MAX_BYTES} bytes, too large for a settings file")
+        document = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+    except OSError as error:
+        raise UsageError(f"{path}: {error.strerror}") from None
+    except UnicodeDecodeError:
+        raise UsageError(f"{path} is not UTF-8 text; save it as UTF-8") from None
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        raise UsageError(f"{path} is not valid TOML: {error}") from None
+    try:
+        return Settings.model_validate(document, context={"folder": path.parent})
+    except ValidationError as error:
+        # A misspelt key also leaves the right one missing; the misspelling is the cause.
+        first = min(error.errors(), key=lambda item: item["type"] != "extra_forbidden")
+        raise UsageError(f"{path}: {_explain(first)}") from None
+
+
+def _explain(error: ErrorDetails) -> str:
+    """Never quotes the value, which may be a key pasted into the wrong place."""
+    key = ".".join(str(part) for part in error["loc"] if part != "[key]")
+    if error["type"] == "extra_forbidden":
+        close = difflib.get_close_matches(str(error["loc"][-1]), _all_keys(), n=1)
+        hint = f". Did you mean `{close[0]}`?" if close and close[0] != error["loc"][-1] else ""
+        return f"`{key}` is not a setting{hint}"
+    if error["type"] == "missing":
+        return f"`{key}` is required"
+    problem = error["msg"].removeprefix("Value error, ").removeprefix("Input ")
+    if error["type"] in ("model_type", "dict_type"):
+        problem = "should be a table"
+    return f"`{key}`: {problem}" if key else problem
+
+
+def _all_keys() -> set[str]:
+    sections: list[Any] = Section.__subclasses__()
+    return {key for section in sections for key in section.model_fields}

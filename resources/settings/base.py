@@ -1,0 +1,20 @@
+"""What every section of the settings shares."""
+
+from pathlib import Path
+from typing import Annotated
+
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationInfo
+
+
+class Section(BaseModel):
+    # Strict, so that `rows = true` or `concurrency = "400"` is a mistake and not a guess.
+    model_config = ConfigDict(extra="forbid", strict=True, frozen=True, allow_inf_nan=False)
+
+
+def _beside_the_file(path: Path, info: ValidationInfo) -> Path:
+    folder: Path = (info.context or {}).get("folder", Path.cwd())
+    return (folder / path.expanduser()).resolve()
+
+
+SettingsPath = Annotated[Path, Field(strict=False), AfterValidator(_beside_the_file)]
+Share = Annotated[float, Field(ge=0, le=1)]

@@ -1,0 +1,1 @@
+"""A teacher model behind any OpenAI-compatible endpoint."""

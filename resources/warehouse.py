@@ -1,0 +1,179 @@
+"""Intermediate tables: one DuckDB file for each asset and partition.
+
+A file is written under a temporary name and renamed once it has passed its checks, so
+readers never block a build and never see half a table. A stamp beside it says what it was
+made from.
+"""
+
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import duckdb
+import msgspec
+import pyarrow as pa
+from filelock import FileLock
+
+from resources.errors import ProofsetError
+from resources.fingerprints import checksum, fingerprint
+from resources.scratch import scratch
+
+# The partition name of an asset that has none.
+WHOLE = "all"
+BATCH_ROWS, BATCH_BYTES = 8192, 16 << 20
+
+_CONFIG: dict[str, Any] = {
+    # Partitions run side by side, and one thread keeps rows in the order they were written.
+    "threads": 1,
+    "autoinstall_known_extensions": False,
+}
+
+
+class Stamp(msgspec.Struct, frozen=True):
+    # A hash of the code, settings and input versions that the table was made from.
+    recipe: str
+    # Equal versions mean equal content.
+    version: str
+    checksum: str
+    rows: int
+    size: int
+    facts: dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Table:
+    path: Path
+    rows: int
+    # Bytes in memory, which decide how many rows make a batch.
+    size: int
+
+    def batches(self, query: str = "FROM rows") -> Iterator[pa.Table]:
+        """The result of SQL over the table `rows`, a bounded batch at a time."""
+        length = max(1, min(BATCH_ROWS, BATCH_BYTES * self.rows // max(self.size, 1)))
+        with _attached(self.path, read_only=True) as connection:
+            reader: pa.RecordBatchReader = connection.sql(query).to_arrow_reader(length)
+            empty = True
+            for batch in reader:
+                empty = False
+                yield pa.Table.from_batches([batch])
+            if empty:
+                yield reader.schema.empty_table()
+
+    def records(self, query: str = "FROM rows") -> Iterator[dict[str, Any]]:
+        for batch in self.batches(query):
+            yield from batch.to_pylist()
+
+
+class Warehouse:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+
+    def path(self, asset: str, partition: str = WHOLE) -> Path:
+        return self.folder / asset / f"{partition}.duckdb"
+
+    def stamp(self, asset: str, partition: str = WHOLE) -> Stamp | None:
+        """None where the table is missing, or is no longer the file that was stamped."""
+        path = self.path(asset, partition)
+        try:
+            stamp = msgspec.json.decode(path.with_suffix(".json").read_bytes(), type=Stamp)
+            return stamp if stamp.checksum == checksum(path) else None
+        except (FileNotFoundError, ValueError):
+            return None
+
+    def require(self, asset: str, partition: str = WHOLE) -> Stamp:
+        if stamp := self.stamp(asset, partition):
+            return stamp
+        path = self.path(asset, partition)
+        raise ProofsetError(
+            f"{asset}[{partition}] {'is damaged' if path.exists() else 'has not been built'} "
+            f"({path}). Materialize it or run `proofset build`; no saved reply is paid for again."
+        )
+
+    def table(self, asset: str, partition: str = WHOLE) -> Table:
+        stamp = self.require(asset, partition)
+        return Table(self.path(asset, partition), stamp.rows, stamp.size)
+
+    @contextmanager
+    def draft(self, columns: pa.Schema, batches: Iterable[pa.Table]) -> Iterator[Table]:
+        """Write a table that vanishes unless it is published."""
+        with scratch(self.folder) as folder:
+            path, rows, size = folder / "draft.duckdb", 0, 0
+            with _attached(path, read_only=False) as connection:
+                connection.begin()
+                first = None
+                for batch in batches:
+                    # DuckDB would cast a later batch to the first one's types without a word.
+                    if first is not None and batch.schema != first:
+                        raise TypeError(f"a batch changes its columns to {batch.schema}")
+                    _store(connection, batch, create=first is None)
+                    first, rows, size = batch.schema, rows + len(batch), size + batch.nbytes
+                if first is None:
+                    _store(connection, columns.empty_table(), create=True)
+                connection.commit()
+                connection.execute("CHECKPOINT")
+            yield Table(path, rows, size)
+
+    def publish(
+        self,
+        draft: Table,
+        asset: str,
+        partition: str,
+        recipe: str,
+        content: str | None = None,
+        facts: Mapping[str, Any] | None = None,
+    ) -> Stamp:
+        """`content` is a hash of the rows, where the recipe alone does not settle them."""
+        version = fingerprint(content or recipe)
+        known = dict(facts or {})
+        stamp = Stamp(recipe, version, checksum(draft.path), draft.rows, draft.size, known)
+        draft.path.with_suffix(".json").write_bytes(msgspec.json.encode(stamp))
+        path = self.path(asset, partition)
+        path.parent.mkdir(exist_ok=True)
+        with FileLock(self.folder / ".publishing.lock"):
+            draft.path.replace(path)
+            draft.path.with_suffix(".json").replace(path.with_suffix(".json"))
+        return stamp
+
+
+def in_batches(records: Iterable[dict[str, Any]], columns: pa.Schema) -> Iterator[pa.Table]:
+    """Records as tables. The first batches are small, to learn how large a row is."""
+    pending: list[dict[str, Any]] = []
+    length = 64
+    for record in records:
+        pending.append(record)
+        if len(pending) >= length:
+            batch = pa.Table.from_pylist(pending, columns)
+            length = max(1, min(BATCH_ROWS, BATCH_BYTES * length // batch.nbytes))
+            pending = []
+            yield batch
+    if pending:
+        yield pa.Table.from_pylist(pending, columns)
+
+
+def sql_text(value: object) -> str:
+    """A string literal, for the statements in which DuckDB takes no parameters."""
+    return "'" + str(value).replace("'", "''") + "'"
+
+
+@contextmanager
+def _attached(path: Path, *, read_only: bool) -> Iterator[duckdb.DuckDBPyConnection]:
+    # Connecting by path would reuse this process's view of a file that has since been replaced.
+    mode = "READ_ONLY" if read_only else "READ_WRITE"
+    try:
+        with duckdb.connect(config=_CONFIG | {"temp_directory": f"{path}.spill"}) as connection:
+            connection.execute(f"ATTACH {sql_text(path)} AS store ({mode}); USE store")
+            yield connection
+    except (duckdb.IOException, duckdb.TransactionException, duckdb.FatalException) as error:
+        raise ProofsetError(
+            f"{path} cannot be {'read' if read_only else 'written'}: {error}"
+        ) from None
+
+
+def _store(connection: duckdb.DuckDBPyConnection, batch: pa.Table, *, create: bool) -> None:
+    connection.register("batch", batch)
+    connection.execute(
+        "CREATE TABLE rows AS FROM batch" if create else "INSERT INTO rows FROM batch"
+    )
+    connection.unregister("batch")

@@ -1,0 +1,101 @@
+import json
+import sys
+
+import pytest
+from click.testing import CliRunner
+
+from ds4_assets.views import VIEWS
+from proofset.cli import main
+from tests.support.projects import MATH, TOOLS, Project, without_run
+
+TEACHER = (
+    '[ds4.rows]\nverifiable_math = 1\n[teacher]\nmodel = "m"\nbase_url = "http://127.0.0.1:9"\n'
+)
+RIGHT = {
+    "reward_contract_json": json.dumps({"family": MATH, "answer": "3/4"}),
+    "messages": [{"role": "assistant", "content": "Answer: 0.75"}],
+}
+
+
+@pytest.fixture
+def invoke(project, monkeypatch):
+    monkeypatch.chdir(project.folder)
+    return lambda *arguments, **options: CliRunner().invoke(
+        main, arguments, catch_exceptions=False, **options
+    )
+
+
+def test_a_build_gives_the_same_rows_whatever_the_hash_seed_and_then_has_nothing_to_do(built):
+    again = Project(built.folder / "again").configure({MATH: 60, TOOLS: 20})
+    output = again.run("build", env={"PYTHONHASHSEED": "11"})
+    assert "80 verified rows" in output
+    assert str(again.release) in output
+    assert list(map(without_run, again.lines())) == list(map(without_run, built.lines()))
+
+    runs = sorted((again.folder / "data" / "dagster" / "history" / "runs").glob("*-*.db"))
+    assert len(runs) == 3
+    again.run("build")
+    assert sorted(runs[0].parent.glob("*-*.db")) == runs
+
+
+@pytest.mark.parametrize(
+    ("text", "named"),
+    [
+        ("[ds4.rows]\nverifiable_maths = 5", "Did you mean verifiable_math?"),
+        ("[ds4.rows]\nverifiable_math = -5", "ds4.rows.verifiable_math"),
+        ('[ds4.rows]\nverifiable_math = "5"', "ds4.rows.verifiable_math"),
+        ('datadir = "x"', "Did you mean `data_dir`?"),
+        ("[ds4]\nrows = 5", "`ds4.rows`: should be a table"),
+        ("[ds4\n", "line 1"),
+        ("[ds4.buckets.verifiable_math]\nsums = 1", "ds4.buckets.verifiable_math.sums"),
+        (TEACHER, "budget_usd"),
+        (TEACHER + "budget_usd = 5", "usd_per_million"),
+        (TEACHER + "free = true\nconcurency = 4", "teacher.concurency"),
+        (TEACHER + 'free = true\napi_key_env = "sk-pasted-here"', "teacher.api_key_env"),
+        (TEACHER + 'free = true\napi_key_env = "NOT_SET_ANYWHERE"', "NOT_SET_ANYWHERE"),
+        (TEACHER + "free = true\nextra_body = { n = 8 }", "teacher.extra_body"),
+    ],
+)
+def test_a_wrong_setting_gets_one_message_that_names_it(invoke, project, text, named):
+    project.config.write_text(text)
+    result = invoke("build")
+    assert result.exit_code == 2
+    (message,) = [line for line in result.stderr.splitlines() if line.startswith("Error")]
+    assert named in message
+    assert "sk-pasted" not in result.output
+
+
+def test_paths_are_relative_to_the_settings_file(project):
+    project.config.write_bytes(b'\xef\xbb\xbfdata_dir = "../elsewhere"\r\n')
+    assert project.settings.data_dir == project.folder.parent / "elsewhere"
+
+
+def test_tasks_prints_the_rows_that_a_build_releases(invoke, built):
+    printed = [json.loads(line) for line in invoke("tasks", TOOLS, "-n", "20").stdout.splitlines()]
+    released = [row for row in built.lines("rl_tool_prompts") if row["family"] == TOOLS]
+    assert list(printed[0]) == VIEWS["rl_tool_prompts"].columns.names
+    assert sorted(printed, key=str) == sorted(released, key=str)
+    assert invoke("tasks", "maths").exit_code == 2
+
+
+def test_score_keeps_order_and_names_each_bad_line(invoke):
+    wrong = RIGHT | {"id": "b", "messages": [{"role": "assistant", "content": "Answer: 1"}]}
+    lines = [json.dumps(RIGHT), "", "{oops", json.dumps(wrong), json.dumps({"messages": []})]
+    result = invoke("score", "-", input="\ufeff" + "\r\n".join(lines))
+    verdicts = [json.loads(line) for line in result.stdout.splitlines()]
+    assert result.exit_code == 2
+    assert [v.get("reason", v.get("line")) for v in verdicts] == ["ok", 3, "wrong_answer", 5]
+    assert verdicts[2]["id"] == "b"
+    assert "line 5: `reward_contract_json` is missing" in result.stderr
+    assert invoke("score", "-", input=json.dumps(wrong)).exit_code == 0
+
+
+def test_the_api_works_beside_a_users_own_modules_without_dagster(project):
+    (project.folder / "resources").mkdir()
+    for name in ("resources/__init__.py", "checks.py"):
+        (project.folder / name).write_text("raise SystemExit('the wrong module')")
+    program = (
+        f"import sys, proofset; row = {RIGHT!r};"
+        "print(proofset.score(*row.values()).reward, 'dagster' in sys.modules)"
+    )
+    assert project.start("-c", program, program=[sys.executable]).communicate()[0] == "1.0 False\n"
