@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from ds4_assets import families
 from ds4_assets.episode.environment import MAX_REPLY_BYTES
 from ds4_assets.episode.jsontext import to_json
-from tests.support.episodes import sample, verdict_on
+from tests.support.episodes import runnable, sample, verdict_on
 
 # Each is repeated up to the size limit, where a pattern that backtracks would never finish.
 UNITS = [
@@ -20,7 +20,7 @@ PIECES = [*UNITS, "\0", "\r", "\u2028", "٣", "²", "1e999", "9" * 5000, "NaN", 
 
 
 def tasks_of(family):
-    return [sample(family, bucket.name)[-1] for bucket in families.get(family).buckets]
+    return [sample(family, bucket.name)[-1] for bucket in runnable(family)]
 
 
 def saying(task, change):

@@ -3,10 +3,26 @@
 import copy
 from functools import cache
 
+import pytest
+
 from ds4_assets import families
 from ds4_assets.episode import Level
 from ds4_assets.episode.messages import assistant_turns
+from ds4_assets.episode.sandbox import unavailable_reason
 from ds4_assets.scoring import environment, score
+
+
+def require_sandbox():
+    if reason := unavailable_reason():
+        pytest.skip(f"there is no sandbox here: {reason}")
+
+
+def runnable(family):
+    """The family's buckets that can be played here. Skips the test if there are none."""
+    buckets = families.get(family).buckets
+    if all(item.needs_sandbox for item in buckets):
+        require_sandbox()
+    return [item for item in buckets if not (item.needs_sandbox and unavailable_reason())]
 
 
 def make(family, bucket, level, seed=0):
@@ -30,6 +46,8 @@ def play(task, turns):
     """The transcript and verdict when the assistant takes `turns`: messages, or solution steps."""
     if not all(isinstance(turn, dict) for turn in turns):
         turns = assistant_turns(turns)
+    if task.bucket in families.get(task.family).sandboxed:
+        require_sandbox()
     messages = list(task.messages)
     with environment(task.contract) as episode:
         for turn in turns:

@@ -1,0 +1,6 @@
+"""Running Python that a model wrote, where it can reach nothing and outlast nothing."""
+
+from ds4_assets.episode.sandbox.pool import SandboxUnavailableError
+from ds4_assets.episode.sandbox.runs import Run, call_each, run_script, unavailable_reason
+
+__all__ = ["Run", "SandboxUnavailableError", "call_each", "run_script", "unavailable_reason"]
