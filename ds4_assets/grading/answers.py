@@ -30,9 +30,16 @@ _FILLER = re.compile(
     re.IGNORECASE,
 )
 _DENIED = re.compile(rf"(?:\bnot|n't|\bcannot|\\neq?|≠)(?: be| equal(?: to)?)?{_LAYOUT}*$")
-_RIVAL_BEFORE = re.compile(rf"(-?\d[\d./]*)(?:{_LAYOUT}*,? or|, \d[\d./]*,){_LAYOUT}*$")
+_REFUTED = re.compile(rf"{_LAYOUT}*+(?:is|was|would be) (?:wrong|incorrect|not (?:right|correct))")
+_NUMERAL = r"-?\d(?:[\d/]|[.,]\d)*+"
+# "41 or" and "maybe 40, 41,". A number after a brace is part of a fraction or of another box.
+_RIVAL_BEFORE = re.compile(
+    rf"(?<![\w{{.,/-])({_NUMERAL}){_LAYOUT}*,? or{_LAYOUT}*$"
+    rf"|(?:{_DOUBT}|either|one of|answer:|answer is) ({_NUMERAL})(?:, {_NUMERAL})*,{_LAYOUT}*$",
+    re.IGNORECASE,
+)
 _RIVAL_AFTER = re.compile(
-    rf"(?:{_LAYOUT}|[,.(])*+(?:{_DOUBT},?{_LAYOUT}++)+(?:it is )?(-?\d(?:[\d/]|[.,]\d)*(?:\\?%)?)",
+    rf"(?:{_LAYOUT}|[,.(])*+(?:{_DOUBT},?{_LAYOUT}++)+(?:it is )?({_NUMERAL}(?:\\?%)?)",
     re.IGNORECASE,
 )
 
@@ -118,8 +125,9 @@ def _qualified(text: str, before: str, after: str) -> str:
     if rival := _RIVAL_AFTER.match(after):
         text = f"{text} or {rival[1]}"
     if rival := _RIVAL_BEFORE.search(before[-CONTEXT // 2 :]):
-        text = f"{text} or {rival[1]}"
-    return f"not {text}" if _DENIED.search(before[-CONTEXT // 4 :].lower()) else text
+        text = f"{text} or {rival[1] or rival[2]}"
+    denied = _DENIED.search(before[-CONTEXT // 4 :].lower()) or _REFUTED.match(after)
+    return f"not {text}" if denied else text
 
 
 def _closing_brace(text: str, start: int) -> int | None:

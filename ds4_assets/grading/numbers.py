@@ -15,7 +15,9 @@ _FOLDED = str.maketrans(
 )
 _RAISED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁺", "0123456789-+")
 _SYMBOLS = {"times": "×", "cdot": "·", "approx": "≈", "Omega": "Ω", "mu": "μ", "circ": "°"}
-_STYLE = r"\\(?:text(?:bf|rm|it)?|math(?:bf|rm|it)|mbox|bold(?:symbol)?|boxed|fbox) ?\{([^{}]*)\}"
+_STYLE = (
+    r"\\(?:text(?:bf|rm|it)?|math(?:bf|rm|it)|mbox|bold(?:symbol)?|boxed|fbox|ce) ?\{([^{}]*)\}"
+)
 
 _SUPERSCRIPT = re.compile("[⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁺]+")
 _SYMBOL = re.compile(rf"\\({'|'.join(_SYMBOLS)})(?![a-zA-Z])")

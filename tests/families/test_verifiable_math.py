@@ -1,12 +1,16 @@
-"""The verdict on each way of stating a number."""
+"""The verdict on each way of stating a number, and every gold value against a second route."""
 
 from concurrent.futures import ThreadPoolExecutor
+from fractions import Fraction
 
 import pytest
 
 from ds4_assets.episode import ContractError
+from ds4_assets.families.verifiable_math import FAMILY
+from tests.families.second_routes import pure_math, word_problems
 from tests.support.episodes import score_reply
 from tests.support.outside_data import outside_lines
+from tests.support.second_routes import givens, problems, unstated
 
 
 def reason(gold, reply, **fields):
@@ -36,6 +40,7 @@ WRONG = {
     "3": ["2, 3", "2 and 3", r"\pm 3", "3!"],
     "0.0000001": ["0.0000002", "0"],
     "81": ["81.9"],
+    "7.19": ["7.19 or 7.20", "7.19 (7.2)"],
     "5": [r"5 \text{ million}", "5k", "5M", "5 dozen eggs", "5 thirds", r"5\pi", "5x", "5^2"],
     "25": [r"25\%", "25 percent"],
     "0.25": [r"25\%"],
@@ -65,6 +70,9 @@ def test_a_wrong_answer_fails_in_any_frame(gold):
         ("\\boxed{41}\nThat dropped a term. With it we get \\boxed{42}.", "ok"),
         ("\\boxed{42}\nSo the answer is unique.", "ok"),
         (r"\boxed{\boxed{42}}", "ok"),
+        (r"That is \frac{84}{2} or \boxed{42}.", "ok"),
+        (r"The terms are 14, 28, \boxed{42}.", "ok"),
+        (r"$\boxed{42}$ is wrong.", "not_a_number"),
         (r"<think>\boxed{42}</think> I do not know.", "no_answer"),
         (r"\boxed{42} no wait \boxed{", "no_answer"),
         ("\\boxed{\nThe answer is 42", "no_answer"),
@@ -124,3 +132,14 @@ def test_every_published_verdict_on_a_numeric_answer_is_matched():
     rows = [r for r in outside_lines("verifiers/math_qwen_boxed.jsonl") if r["numeric_gold"]]
     assert len(rows) == 696
     assert [r for r in rows if (reason(r["gold"], r["response"]) == "ok") != r["correct"]] == []
+
+
+@pytest.mark.parametrize("name", [bucket.name for bucket in FAMILY.buckets])
+def test_a_second_route_reaches_the_gold_from_what_the_prompt_states(name):
+    route = (vars(word_problems) | vars(pure_math))[name]
+    for problem in problems(FAMILY.name, name):
+        answer = problem.contract.answer
+        assert route(**givens(problem.identity)) == Fraction(answer), problem.prompt
+        assert unstated(problem) == [], problem.prompt
+        assert "|" not in problem.prompt
+        assert reason(answer, f"Answer: {answer}", unit=problem.contract.unit) == "ok"

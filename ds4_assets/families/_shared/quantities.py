@@ -20,19 +20,24 @@ _SCALED = re.compile(rf"(?:{_SCALE}|squared|cubed|factorial|or (?:more|less|fewe
 _NOT_A_NOUN = re.compile(
     rf"\b(?:{_SCALE}|plus|minus|less|perhaps|guess|is|was|not|or|maybe|pi|squared|cubed)\b", re.I
 )
-_COUNTED = re.compile(r" (?:[a-z]{3,} )?(?:[a-z]{2,}s|people|children|sheep|fish)", re.I)
+_COUNTED = re.compile(
+    r" (?:[a-z]{3,} )?(?:[a-z]{2,}s|people|children|sheep|fish)(?:(?:/| per )[a-z]+)?", re.I
+)
+# Looked for before units, because the N of "N atoms" is no newton.
+_ATOMS = re.compile(r" (?:[A-Z][a-z]? atoms|atoms of [A-Za-z]+)")
 _PRECISION = re.compile(r"\((?:to )?\d (?:s\.? ?f\.?|sig[a-z.]* fig[a-z.]*)\)")
 _REMARK = re.compile(
-    r"of [A-Za-z][\w()]*|(?:[A-Z][a-z]?[\d_₀-₉]*){2,}|in (?:total|all)|each|long|old|away"
-    rf"|(?:up|down)(?:wards?)?|{_PRECISION.pattern}"
+    r"of [a-z]+|(?:of )?\(?[A-Z][a-z]?(?:[A-Z][a-z]?|[\d_₀-₉(){}])*|in (?:total|all)"
+    rf"|each|long|old|away|(?:up|down)(?:wards?)?|{_PRECISION.pattern}"
 )
-_NAMED = re.compile(r"(?!.*\b(?:not|or)\b)(?:[^\W\d]|\\|\[)[^=≈,;!<>]{0,30}(?:=|(?=≈)) ?")
+_NAMED = re.compile(r"(?!.*\b(?:not|or)\b)(?:[^\W\d]|\\|\[)[^=≈,;!<>]{0,30}(?:=|(?=≈)) ?|pH ")
 _ROUGHLY = re.compile(r"≈ ?|(?:about|approximately) ", re.I)
 _RESTATED = re.compile(
     r",? \((?:or |= ?)?(?!\d s(?:ig|\.? ?f))(?=[≈\d.-]|about|approx)(.*)\)$"
     r"|(?:,? or | ?= ?| ?(?=≈))(.+)"
 )
 _WORD_FOLLOWS = re.compile(r"(?:[ $*]|\\\)|\s*\\\])*+[^.,\n]")
+_FRACTION = re.compile(r"\d ?/ ?\d")
 _CURRENCY = re.compile(r"^(-?)[€£¥]")
 
 
@@ -102,8 +107,11 @@ def _read(answer: Stated) -> Quantity | None:
     if name := _NAMED.match(text):
         text = text[name.end() :]
     restated = _RESTATED.search(text, 1)
-    measure = _measure(text[: restated.start()] if restated else text)
-    if not measure or (restated and not _restates(restated[1] or restated[2] or "", *measure)):
+    first = text[: restated.start()] if restated else text
+    measure = _measure(first)
+    if not measure or (
+        restated and not _restates(restated[1] or restated[2] or "", first, *measure)
+    ):
         return None
     return Quantity(*measure, answer.text, unit_after)
 
@@ -114,7 +122,7 @@ def _measure(text: str) -> tuple[Fraction, Unit | None] | None:
     if not (found := leading_number(_CURRENCY.sub(r"\1", text))):
         return None
     value, label = found
-    if not label:
+    if not label or _ATOMS.fullmatch(label):
         return value, None
     # 4y is algebra and 5M is five million.
     if label in ("y", "d", "u", "M", "K"):
@@ -126,8 +134,8 @@ def _measure(text: str) -> tuple[Fraction, Unit | None] | None:
     return (value, None) if is_count or _PRECISION.fullmatch(rest) else None
 
 
-def _restates(text: str, value: Fraction, unit: Unit | None) -> bool:
-    """Whether `text` is the same quantity again, perhaps rounded or in another unit."""
+def _restates(text: str, first: str, value: Fraction, unit: Unit | None) -> bool:
+    """Whether `text` is the `first` quantity again, perhaps rounded or in another unit."""
     if not (measure := _measure(text)):
         return False
     other, other_unit = measure
@@ -137,5 +145,6 @@ def _restates(text: str, value: Fraction, unit: Unit | None) -> bool:
         value *= 100
     elif other_unit and unit:
         return False
-    fewest = 0 if _ROUGHLY.match(text) else 1
-    return other == value or any(round(value, places) == other for places in range(fewest, 12))
+    # One decimal after another is a hedge, as in "7.19 or 7.20", unless it is marked as rounded.
+    places = range(12) if _ROUGHLY.match(text) else range(1, 12) if _FRACTION.search(first) else ()
+    return other == value or any(round(value, place) == other for place in places)

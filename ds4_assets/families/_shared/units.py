@@ -6,6 +6,8 @@ from fractions import Fraction
 from functools import lru_cache
 from typing import NamedTuple
 
+from ds4_assets.grading.numbers import plain
+
 
 class Unit(NamedTuple):
     scale: Fraction
@@ -109,8 +111,9 @@ def leading_unit(text: str) -> tuple[Unit | None, str]:
     return Unit(scale, tuple(sorted(p for p in powers.items() if p[1]))), rest.strip()
 
 
+@lru_cache(maxsize=256)
 def parse_unit(text: str) -> Unit | None:
-    unit, rest = leading_unit(text)
+    unit, rest = leading_unit(plain(text))
     return None if rest else unit
 
 
