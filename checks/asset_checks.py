@@ -7,6 +7,8 @@ import dagster as dg
 
 from checks.gate import Outcome
 
+Events = Iterator[dg.AssetCheckResult | dg.MaterializeResult[None]]
+
 _COLUMNS = dg.TableSchema([dg.TableColumn("rule"), dg.TableColumn("offender")])
 
 

@@ -1,6 +1,6 @@
 """The ds4 graph: each stage for each family, then one release."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import ExitStack
 from dataclasses import dataclass, field
 
@@ -8,7 +8,7 @@ import dagster as dg
 import msgspec
 import pyarrow as pa
 
-from checks.asset_checks import check_result, check_specs, enforce
+from checks.asset_checks import Events, check_result, check_specs, enforce
 from checks.gate import Outcome, run_checks
 from ds4_assets import freshness, metadata
 from ds4_assets.corpus import Corpus
@@ -21,8 +21,6 @@ from ds4_assets.stages import STAGES, Partition, Stage
 from resources.scratch import scratch
 from resources.settings import Settings
 from resources.warehouse import in_batches
-
-Events = Iterator[dg.AssetCheckResult | dg.MaterializeResult[None]]
 
 RELEASE = dg.AssetKey(["ds4", "release"])
 _COMPLETE = {"complete": "The family has all the rows that were asked for."}

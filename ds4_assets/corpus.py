@@ -2,19 +2,25 @@
 
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ds4_assets import families
-from ds4_assets.episode import Family, Level
+from ds4_assets.episode import Family, Level, Task
+from ds4_assets.episode.sandbox import unavailable_reason
+from ds4_assets.family_files import FamilyFileError, load_family
 from ds4_assets.generation.orders import Order
 from ds4_assets.generation.teachers import REFERENCE_MODEL, Teacher
 from resources.errors import UsageError
 from resources.fingerprints import fingerprint
 from resources.releases.shelf import Shelf
 from resources.settings import Settings
+from resources.tables.records import read_records
 from resources.warehouse import Warehouse
+
+if TYPE_CHECKING:
+    from ds4_assets.curation.overlap import Exclusions
 
 STARTER_ROWS = 40
 
@@ -24,10 +30,12 @@ class Corpus:
         self.settings = settings
         self.warehouse = Warehouse(settings.data_dir / "warehouse" / "ds4")
         self.shelf = Shelf(settings, "ds4")
-        asked = dict.fromkeys(families.BUILT_IN, STARTER_ROWS) if settings.starter else {}
-        self._asked = dict(sorted((asked | settings.ds4.rows).items()))
-        self.families = {name: _family(f"ds4.rows.{name}", name) for name in self._asked}
+        self.family_files = load_family_files(settings.ds4.family_files)
+        self._asked = dict(sorted((_starter() if settings.starter else settings.ds4.rows).items()))
+        self.families = {name: _family(f"`ds4.rows.{name}`: ", name) for name in self._asked}
         self._check_weights()
+        if missing := [path for path in settings.ds4.exclude if not path.is_file()]:
+            raise UsageError(f"`ds4.exclude`: there is no file {missing[0]}")
 
         teacher = settings.teacher
         self.teacher_model = teacher.model if teacher else REFERENCE_MODEL
@@ -40,11 +48,16 @@ class Corpus:
         return {name: self.order(name, rows) for name, rows in self._asked.items()}
 
     def order(self, name: str, rows: int) -> Order:
-        ds4 = self.settings.ds4
+        ds4, family = self.settings.ds4, _family("", name)
         # The reference solver has only one way to solve a task.
         completions = ds4.completions if self.settings.teacher else 1
-        family = _family("FAMILY", name)
-        return Order(family, rows, completions, self._weights(name), ds4, lambda _: False)
+        excluded = partial(self._is_excluded, family)
+        return Order(family, rows, completions, self._weights(family), ds4, excluded)
+
+    def left_out(self) -> str | None:
+        """What the starter goes without on this machine, and why."""
+        reason = self.settings.starter and unavailable_reason()
+        return f"Tasks that run a model's code are left out: {reason}" if reason else None
 
     @asynccontextmanager
     async def teacher(self, run_id: str) -> AsyncIterator[Teacher]:
@@ -63,10 +76,34 @@ class Corpus:
     def sources(self, family: str) -> Sequence[Path]:
         """The code that is particular to a family."""
         folder = Path(families.__file__).parent
-        return [*folder.glob(family), *folder.glob(f"{family}.py"), *sorted(folder.glob("_[a-z]*"))]
+        own = self.family_files.get(family)
+        return [own] if own else [folder / family, folder / "_shared"]
 
-    def _weights(self, name: str) -> dict[str, float]:
-        return self.settings.ds4.buckets.get(name, {})
+    def _is_excluded(self, family: Family[Any], task: Task) -> bool:
+        return bool(self.settings.ds4.exclude) and self._exclusions.blocks(family, task)
+
+    @cached_property
+    def _exclusions(self) -> "Exclusions":
+        from ds4_assets.curation.overlap import Exclusions
+
+        files = self.settings.ds4.exclude
+        return Exclusions(row for path in files for _, row in read_records(path, str(path), Any))
+
+    def _weights(self, family: Family[Any]) -> dict[str, float]:
+        weights = self.settings.ds4.buckets.get(family.name, {})
+        confined = sorted(name for name in family.sandboxed if weights.get(name, 1))
+        if not confined or not (reason := unavailable_reason()):
+            return weights
+        if self.settings.starter and len(confined) < len(family.buckets):
+            return weights | dict.fromkeys(confined, 0.0)
+        way_out = (
+            f"Give these a weight of 0 in `[ds4.buckets.{family.name}]`: {', '.join(confined)}"
+            if len(family.sandboxed) < len(family.buckets)
+            else "Take it out of `[ds4.rows]`"
+        )
+        raise UsageError(
+            f"{family.name} runs a model's code, and there is no sandbox here: {reason}. {way_out}."
+        )
 
     def _check_weights(self) -> None:
         ds4 = self.settings.ds4
@@ -74,7 +111,7 @@ class Corpus:
             raise UsageError("`ds4.difficulty`: at least one level must weigh more than 0")
         for name, weights in ds4.buckets.items():
             key = f"ds4.buckets.{name}"
-            known = [bucket.name for bucket in _family(key, name).buckets]
+            known = [bucket.name for bucket in _family(f"`{key}`: ", name).buckets]
             if unknown := sorted(weights.keys() - set(known)):
                 listed = ", ".join(known)
                 raise UsageError(f"`{key}.{unknown[0]}` is not a bucket. The buckets are {listed}.")
@@ -82,8 +119,28 @@ class Corpus:
                 raise UsageError(f"`{key}`: at least one bucket must weigh more than 0")
 
 
-def _family(key: str, name: str) -> Family[Any]:
+def load_family_files(paths: Sequence[Path]) -> dict[str, Path]:
+    """Make users' families known, and return each one's file."""
+    try:
+        files = {load_family(path).name: path for path in paths}
+    except FamilyFileError as error:
+        raise UsageError(f"`ds4.family_files`: {error}") from None
+    if len(files) < len(set(paths)):
+        raise UsageError("`ds4.family_files`: two files give their family the same name")
+    return files
+
+
+def _starter() -> dict[str, int]:
+    built_in = map(families.get, families.BUILT_IN)
+    return {
+        family.name: STARTER_ROWS
+        for family in built_in
+        if len(family.sandboxed) < len(family.buckets) or not unavailable_reason()
+    }
+
+
+def _family(prefix: str, name: str) -> Family[Any]:
     try:
         return families.get(name)
     except families.UnknownFamilyError as error:
-        raise UsageError(f"`{key}`: {error}") from None
+        raise UsageError(f"{prefix}{error}") from None

@@ -11,8 +11,10 @@ from checks.ds4 import Finding
 from ds4_assets.curation.acceptance import DUPLICATE, NOT_REPEATABLE, OK, PRIVACY, judge
 from ds4_assets.episode import ContractError, Verdict
 from ds4_assets.episode.messages import prompt_digest
+from ds4_assets.episode.sandbox import SandboxUnavailableError
 from ds4_assets.scoring import TranscriptError, score
 from ds4_assets.views.view import Row, Transcript, View
+from resources.errors import UsageError
 
 # What reading JSON of the wrong shape raises.
 _MALFORMED = (ValueError, KeyError, TypeError, AttributeError, IndexError)
@@ -93,6 +95,8 @@ def _replay(transcript: Transcript, fault: str) -> _Replayed:
         return _Replayed(Verdict.reject("forged_prompt", "not its contract's prompt"), prompt)
     try:
         verdict = judge(transcript.messages, fault, lambda: score(contract, messages))
+    except SandboxUnavailableError as error:
+        raise UsageError(str(error)) from None
     except (ContractError, TranscriptError) as error:
         verdict = Verdict.reject("unreadable", str(error))
     return _Replayed(_PASSED if verdict else verdict, prompt)

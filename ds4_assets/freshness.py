@@ -8,7 +8,7 @@ import msgspec
 from ds4_assets.corpus import Corpus
 from ds4_assets.generation.orders import Progress
 from resources.errors import ProofsetError, UsageError
-from resources.fingerprints import code_version, fingerprint
+from resources.fingerprints import checksum, code_version, fingerprint
 
 CONFIGS = ("canonical", "sft_openai", "responses_api", "rl_tool_prompts")
 # Each stage's inputs, in an order in which they can be built.
@@ -95,4 +95,5 @@ def _content(corpus: Corpus, stage: str, family: str) -> Any:
     if stage != "generated":
         return own
     strict = corpus.settings.teacher and corpus.settings.teacher.require_reasoning
-    return [own, corpus.campaign, order.rows, order.buckets, ds4.difficulty, ds4.attempts, strict]
+    mix = [order.buckets, ds4.difficulty, [checksum(path) for path in ds4.exclude]]
+    return [own, corpus.campaign, order.rows, mix, ds4.attempts, strict]

@@ -23,6 +23,9 @@ from ds4_assets.episode import (
     param,
     tool,
 )
+from ds4_assets.family_files import load_family
+from ds4_assets.grading.answers import answer_line, final_answers
+from ds4_assets.grading.numbers import parse_number
 from ds4_assets.scoring import TranscriptError, environment, score
 
 __all__ = [
@@ -41,10 +44,14 @@ __all__ = [
     "TranscriptError",
     "Verdict",
     "World",
+    "answer_line",
     "bucket",
     "call",
     "environment",
+    "final_answers",
+    "load_family",
     "param",
+    "parse_number",
     "score",
     "tool",
 ]

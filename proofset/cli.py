@@ -1,6 +1,8 @@
 """The `proofset` command. Each command imports its own code, so that the rest start at once."""
 
 import logging
+import os
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, BinaryIO
 
@@ -21,7 +23,9 @@ class _Commands(click.Group):
         except BrokenPipeError:
             raise
         except (ProofsetError, OSError) as error:
-            click.echo(f"Error: {error}", err=True)
+            from proofset.terminal import printable
+
+            click.echo(printable(f"Error: {error}"), err=True)
             ctx.exit(getattr(error, "exit_code", 1))
         except KeyboardInterrupt:
             click.echo("Stopped. What had arrived is saved; run it again to go on.", err=True)
@@ -40,6 +44,25 @@ _config_option = click.option(
     callback=_remember,
     help="The settings file.  [default: proofset.toml, if there is one]",
 )
+
+
+_family_option = click.option(
+    "--family",
+    "family_files",
+    multiple=True,
+    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    help="A Python file with a family of your own, besides those in the settings.",
+)
+_FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
+
+
+def _load_families(files: Sequence[Path]) -> None:
+    # Reading settings takes longer than scoring a small file, so only where there are some.
+    if files or _config() or "PROOFSET_CONFIG" in os.environ or Path("proofset.toml").exists():
+        from ds4_assets.corpus import load_family_files
+
+        load_family_files(_settings().ds4.family_files)
+        load_family_files(files)
 
 
 def _config() -> Path | None:
@@ -66,14 +89,58 @@ def main() -> None:
 @main.command()
 @click.argument("corpus", type=click.Choice(["ds4", "judgment"]), required=False)
 @click.option("--allow-partial", is_flag=True, help="Release what there is after a shortfall.")
-@click.option("--replace", is_flag=True, help="Replace a release that another teacher wrote.")
+@click.option("--replace", is_flag=True, help="Replace another teacher's release.")
+@click.option(
+    "--sample",
+    type=click.IntRange(1),
+    metavar="N",
+    help="A pilot: N rows of each family, and no release.",
+)
 @click.option("--workers", type=click.IntRange(1), help="Processes.  [default: the cores, up to 8]")
 @_config_option
-def build(corpus: str | None, allow_partial: bool, replace: bool, workers: int | None) -> None:
+def build(
+    corpus: str | None, allow_partial: bool, replace: bool, sample: int | None, workers: int | None
+) -> None:
     """Build and release the corpora; without settings, a small offline starter."""
+    if sample and corpus == "judgment":
+        raise UsageError("`--sample` is a pilot of ds4; judgment costs nothing to build")
+    if sample:
+        from proofset.commands.pilot import pilot
+
+        pilot(_settings(), sample)
+        return
     from proofset.commands.build import Options, build
 
     build(_settings(), corpus, Options(allow_partial, replace, workers))
+
+
+@main.command()
+@click.option("--offline", is_flag=True, help="Use the reference solver, and no judgment sources.")
+@_config_option
+def init(offline: bool) -> None:
+    """Write a commented proofset.toml for the full-size corpora with DeepSeek."""
+    from proofset.commands.init import init
+
+    init(_config() or Path("proofset.toml"), offline=offline)
+
+
+@main.command()
+@_config_option
+def plan() -> None:
+    """Estimate the requests, tokens and cost that a build still needs. Nothing is paid for."""
+    from proofset.commands.plan import print_plan
+
+    print_plan(_settings())
+
+
+@main.command()
+@click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
+@_config_option
+def status(as_json: bool) -> None:
+    """Show progress, yield, rejections, breakers and spend. Safe during a run."""
+    from proofset.commands.status import print_status
+
+    print_status(_settings(), as_json=as_json)
 
 
 @main.command()
@@ -101,26 +168,63 @@ def tasks(family: str, count: int) -> None:
 
 @main.command()
 @click.argument("file", type=click.File("rb"))
+@_family_option
 @_config_option
-def score(file: BinaryIO) -> None:
+def score(file: BinaryIO, family_files: Sequence[Path]) -> None:
     """Score JSON Lines of {reward_contract_json, messages}; - reads standard input."""
     from proofset.commands.score import score_file
 
+    _load_families(family_files)
     if not score_file(file):
         raise click.exceptions.Exit(UsageError.exit_code)
 
 
 @main.command()
-@click.argument("release", type=click.Path(exists=True, file_okay=False, path_type=Path))
+@click.argument("release", type=_FOLDER)
+@click.option("--originals", multiple=True, type=_FOLDER, help="Holds judgment's source files.")
+@_family_option
 @_config_option
-def audit(release: Path) -> None:
+def audit(release: Path, originals: Sequence[Path], family_files: Sequence[Path]) -> None:
     """Check a release again from its files: hashes, schemas, leakage and replay."""
     from proofset.commands.audit import audit
 
+    _load_families(family_files)
     failed = 0
-    for outcome in audit(release):
+    for outcome in audit(release, originals):
         click.echo(outcome)
         failed += not outcome.passed
     if failed:
         raise ProofsetError(f"{release} failed {failed} of the checks above")
     click.echo(f"{release} passed every check.")
+
+
+@main.group(name="eval")
+def evaluate() -> None:
+    """Score a model on a held-out split."""
+
+
+@evaluate.command(name="judgment")
+@click.option(
+    "--predictions",
+    required=True,
+    type=click.Path(path_type=Path),
+    help="JSON Lines of {id, probabilities}.",
+)
+@click.option(
+    "--split",
+    type=click.Choice(["validation", "test", "challenge"]),
+    default="test",
+    show_default=True,
+)
+@click.option("--release", type=_FOLDER, help="[default: the newest]")
+@click.option("--out", type=click.Path(path_type=Path), help="[default: under <data_dir>/evals]")
+@_config_option
+def evaluate_judgment(
+    predictions: Path, split: str, release: Path | None, out: Path | None
+) -> None:
+    """Accuracy, log loss, Brier score and calibration error, by source and type."""
+    from proofset.commands.eval_judgment import eval_judgment
+
+    data = _settings().data_dir
+    folder = out or data / "evals" / "judgment" / f"{predictions.stem}-{split}"
+    eval_judgment(predictions, release or data / "releases" / "judgment", split, folder)

@@ -1,44 +1,23 @@
-"""What commands show on the terminal. Progress goes to standard error, results to output."""
+"""Progress and summaries of a build."""
 
 import time
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import timedelta
 
-from rich.console import Console, Group
+from rich.console import Group
 from rich.live import Live
 from rich.table import Table
 
 from ds4_assets.corpus import Corpus
 from ds4_assets.generation.fleet import Watcher
 from ds4_assets.generation.orders import Progress
+from judgment_assets.corpus import Corpus as Judgment
+from proofset.terminal import console, out, table
 from resources.ledger.records import Spend
 from resources.settings import TeacherSettings
 
 _LOG_EVERY_S = 15
-
-
-def _console(*, stderr: bool) -> Console:
-    # Text from users and models is never markup, and a log file has no right edge.
-    plain = Console(stderr=stderr, markup=False, highlight=False, emoji=False, soft_wrap=True)
-    if not plain.is_terminal:
-        plain.width = 240
-    return plain
-
-
-console, out = _console(stderr=True), _console(stderr=False)
-
-
-def table(
-    headers: Sequence[str], rows: Iterable[Sequence[object]], text: Sequence[int] = (0,)
-) -> Table:
-    """Columns are set right, as numbers, but for those at the positions in `text`."""
-    grid = Table(box=None, pad_edge=False, header_style="bold")
-    for position, header in enumerate(headers):
-        grid.add_column(header, justify="left" if position in text else "right", overflow="fold")
-    for row in rows:
-        grid.add_row(*(f"{cell:,}" if isinstance(cell, int) else str(cell) for cell in row))
-    return grid
 
 
 def progress_table(progress: Iterable[Progress]) -> Table:
@@ -109,4 +88,18 @@ def summarize_ds4(corpus: Corpus) -> None:
     )
     out.print(table(["family", "rows", "asked for", "attempts"], rows))
     out.print(f"Splits:  {splits}\nConfigs: {', '.join(manifest['configs'])}")
+    out.print(f"Release: {corpus.shelf.path}")
+
+
+def summarize_judgment(corpus: Judgment) -> None:
+    manifest = corpus.shelf.manifest() or {}
+    splits = manifest["configs"]["decisions"]
+    sample = " (a model-labelled sample)" if manifest["sample"] else ""
+    out.print(f"\njudgment{sample}: {sum(splits.values()):,} audited decisions")
+    rows = (
+        (name, a["read"], a["emitted"], ", ".join(f"{k} {n:,}" for k, n in a["dropped"].items()))
+        for name, a in manifest["accounts"].items()
+    )
+    out.print(table(["source", "read", "released", "dropped"], rows, text=(0, 3)))
+    out.print(f"Splits:  {', '.join(f'{n:,} {split}' for split, n in splits.items())}")
     out.print(f"Release: {corpus.shelf.path}")

@@ -21,7 +21,7 @@ def checksum(path: Path) -> str:
 
 def code_version(*paths: Path) -> str:
     """A hash of these files, and of every file in these folders."""
-    return fingerprint([_code_version(path) for path in paths])[:12]
+    return fingerprint([_code_version(p) if p.is_dir() else checksum(p) for p in paths])[:12]
 
 
 def sha256(path: Path) -> str:
@@ -41,5 +41,5 @@ def _checksum(path: Path, *_unchanged: int) -> str:
 # A process keeps running the code that it imported, so the first reading stands.
 @lru_cache(maxsize=256)
 def _code_version(path: Path) -> list[str]:
-    files = sorted(path.rglob("*")) if path.is_dir() else [path]
+    files = sorted(path.rglob("*"))
     return [checksum(f) for f in files if f.is_file() and f.parent.name != "__pycache__"]

@@ -27,6 +27,8 @@ BATCH_ROWS, BATCH_BYTES = 8192, 16 << 20
 _CONFIG: dict[str, Any] = {
     # Partitions run side by side, and one thread keeps rows in the order they were written.
     "threads": 1,
+    # Past this, a sort spills to disk.
+    "memory_limit": "768MB",
     "autoinstall_known_extensions": False,
 }
 

@@ -52,3 +52,13 @@ def built(_built_once, project):
     """A project of its own that already has a release."""
     shutil.copytree(_built_once.folder, project.folder, dirs_exist_ok=True)
     return project
+
+
+@pytest.fixture
+def hub(monkeypatch, tmp_path):
+    from tests.support.fake_hub import FakeHub
+
+    with FakeHub() as server:
+        monkeypatch.setenv("HF_ENDPOINT", server.url)
+        monkeypatch.setenv("HF_TOKEN", "not-a-real-token")
+        yield server

@@ -24,6 +24,10 @@ def names() -> list[str]:
     return sorted({*BUILT_IN, *_loaded})
 
 
+def register(family: Family[Any]) -> None:
+    _loaded[family.name] = family
+
+
 def get(name: str) -> Family[Any]:
     if name not in _loaded:
         if name not in BUILT_IN:

@@ -10,12 +10,14 @@ from msgspec.json import decode
 
 from checks import ds4
 from checks.gate import Outcome, plain, run_checks
+from ds4_assets import families
 from ds4_assets.episode.messages import prompt_digest
 from ds4_assets.examiner import Examiner
 from ds4_assets.release.statistics import describe
 from ds4_assets.views import VIEWS
 from ds4_assets.views.canonical import CANONICAL
 from ds4_assets.views.view import Row, View
+from resources.errors import UsageError
 from resources.releases.reader import Folder
 
 
@@ -32,6 +34,7 @@ def check_across_families(path: Path) -> list[Outcome]:
 
 def audit(path: Path, manifest: Mapping[str, Any]) -> Iterator[Outcome]:
     folder, examiner = Folder(path), Examiner()
+    _require_verifiers(path, manifest)
     configs = manifest.get("configs", {})
     views = [view for name, view in VIEWS.items() if name in configs or view is CANONICAL]
     layout = folder.check_layout({view.name: view.columns for view in views}, configs)
@@ -58,6 +61,16 @@ def audit(path: Path, manifest: Mapping[str, Any]) -> Iterator[Outcome]:
         name: f"should be {value}" for name, value in figures.items() if claimed.get(name) != value
     }
     yield Outcome.of("manifest figures", wrong)
+
+
+def _require_verifiers(path: Path, manifest: Mapping[str, Any]) -> None:
+    """Rows that cannot be replayed here are neither passed nor failed."""
+    if unknown := sorted(set(manifest.get("generation", ())) - set(families.names())):
+        name = unknown[0]
+        raise UsageError(
+            f"{name} is not a built-in family. Its code is never run unasked: read it, and then "
+            f"add `--family {path / 'families' / name}.py`."
+        )
 
 
 def _rows(folder: Folder, view: View) -> Iterator[pa.Table]:

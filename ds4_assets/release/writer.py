@@ -1,12 +1,12 @@
 """Assembling the release folder from every family's partitions."""
 
+import shutil
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 import msgspec
 import pyarrow as pa
-from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from ds4_assets.corpus import Corpus
 from ds4_assets.curation.acceptance import DUPLICATE, OK, PRIVACY
@@ -16,6 +16,7 @@ from ds4_assets.generation.teachers import REFERENCE_PROVIDER
 from ds4_assets.release.statistics import describe
 from ds4_assets.views import VIEWS
 from resources.errors import ProofsetError
+from resources.releases.card import render
 from resources.releases.dataset import front_matter, raw_path, write_config
 from resources.releases.lines import json_lines
 from resources.releases.manifest import write_manifest
@@ -56,6 +57,10 @@ def write_release(corpus: Corpus, folder: Path, recipe: str) -> dict[str, Any]:
     with raw_path(folder, "rejected").open("wb") as file:
         for family in corpus.families:
             file.writelines(json_lines([attempt]) for attempt in _rejected(corpus, family))
+    for family in corpus.families.keys() & corpus.family_files.keys():
+        # Without its verifier, a family's rows could not be checked from the release alone.
+        (folder / "families").mkdir(exist_ok=True)
+        shutil.copyfile(corpus.family_files[family], folder / "families" / f"{family}.py")
     body = {
         "partial": bool(shortfalls(corpus)),
         "teacher": _teacher(corpus),
@@ -144,14 +149,6 @@ def _card(corpus: Corpus, folder: Path, body: dict[str, Any]) -> str:
         task_categories=["text-generation"],
         tags=["synthetic", "agentic", "verifiable-rewards", "proofset"],
     )
-    templates = Environment(
-        loader=PackageLoader(__package__, "."),
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        keep_trailing_newline=True,
-    )
     known = {"licence": licence, "views": VIEWS, "families": corpus.families}
-    reference = corpus.settings.teacher is None
-    return header + templates.get_template("card.md.jinja").render(
-        body | known, reference=reference
-    )
+    reference = {"reference": corpus.settings.teacher is None}
+    return header + render(__package__, "card.md.jinja", body | known | reference)

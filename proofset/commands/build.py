@@ -3,13 +3,16 @@
 import uuid
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 
 from ds4_assets import freshness
 from ds4_assets.corpus import Corpus
 from ds4_assets.generation.fleet import run_fleet
 from ds4_assets.generation.spool import Harvest
-from proofset.display import console, fleet_progress, summarize_ds4
-from proofset.runs import Launcher, Run, launcher
+from judgment_assets.corpus import Corpus as Judgment
+from proofset.display import fleet_progress, summarize_ds4, summarize_judgment
+from proofset.runs import Failure, Launcher, Run, launcher
+from proofset.terminal import console
 from resources.errors import ProofsetError, UsageError
 from resources.scratch import scratch
 from resources.settings import Settings
@@ -22,15 +25,46 @@ class Options:
     workers: int | None = None
 
 
-def build(settings: Settings, corpus: str | None, options: Options) -> None:
+def build(settings: Settings, only: str | None, options: Options) -> None:
+    names = [only] if only else settings.corpora
+    if not names or not set(names) <= set(settings.corpora):
+        wanted = {"ds4": "`[ds4.rows]`", "judgment": "`judgment.sources` or `[[judgment.tables]]`"}
+        needed = " or ".join(wanted[name] for name in names or wanted)
+        raise UsageError(f"There is nothing to build: the settings have no {needed}")
+    # Both are read first, so that a wrong setting in one is found before the other is paid for.
+    ds4 = Corpus(settings) if "ds4" in names else None
+    judgment = Judgment(settings) if "judgment" in names else None
+    if ds4 and not options.replace:
+        freshness.require_same_teacher(ds4)
+    if judgment and not options.replace:
+        judgment.require_replaceable()
+    errors: list[ProofsetError] = []
     with launcher(settings, options.workers) as runs:
-        _build_ds4(Corpus(settings), runs, options)
+        steps = [partial(_build_ds4, ds4)] if ds4 else []
+        for step in steps + ([partial(_build_judgment, judgment)] if judgment else []):
+            try:
+                step(runs, options)
+            except ProofsetError as error:
+                errors.append(error)
+    _raise_any([Failure(str(error), error.exit_code) for error in errors])
+
+
+def _build_judgment(corpus: Judgment, runs: Launcher, options: Options) -> None:
+    def keys(stages: Sequence[str]) -> list[str]:
+        return [f"judgment/{stage}" for stage in stages]
+
+    work = {name: stages for name in corpus.sources if (stages := corpus.stale_stages(name))}
+    _run_all(runs, [Run("judgment_source", keys(stages), name) for name, stages in work.items()])
+    stale = corpus.stale_stages()
+    if stale or not corpus.shelf.holds(corpus.release_recipe()):
+        config = {"ops": {"judgment__release": {"config": {"replace": options.replace}}}}
+        _run_all(runs, [Run("judgment_release", keys([*stale, "release"]), config=config)])
+    summarize_judgment(corpus)
 
 
 def _build_ds4(corpus: Corpus, runs: Launcher, options: Options) -> None:
-    # Before anything is paid for.
-    if not options.replace:
-        freshness.require_same_teacher(corpus)
+    if note := corpus.left_out():
+        console.print(note)
     work = {
         name: stages for name in corpus.families if (stages := freshness.work_left(corpus, name))
     }
@@ -66,6 +100,10 @@ def _run_all(launcher: Launcher, runs: Sequence[Run]) -> None:
         if run.partition:
             state = "failed" if failed else "checked"
             console.print(f"[{number}/{len(runs)}] {run.partition} {state}")
+    _raise_any(failures)
+
+
+def _raise_any(failures: Sequence[Failure]) -> None:
     if failures:
         wrong_call = all(failure.exit_code == UsageError.exit_code for failure in failures)
         message = "\n".join(dict.fromkeys(failure.message for failure in failures))

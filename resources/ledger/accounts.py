@@ -55,7 +55,7 @@ def settle(connection: sa.Connection, settlements: Sequence[Settlement]) -> None
     for _, campaign, family, bill in settlements:
         prefix = "unknown_" if bill.unknown else ""
         amounts: dict[str, float] = msgspec.structs.asdict(bill.usage) | {
-            f"{prefix}requests": int(bill != Bill()),
+            f"{prefix}requests": bill.requests,
             f"{prefix}usd": bill.cost.usd,
             f"{prefix}tokens": bill.cost.tokens,
         }

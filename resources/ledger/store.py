@@ -67,13 +67,14 @@ class Ledger:
         """A lock that ends with its process, so that a crash leaves no lease to expire."""
         return FileLock(self._locks / f"{name}.lock")
 
-    def recover(self) -> None:
-        """Wind up the workers that have died."""
+    def recover(self) -> int:
+        """Wind up the workers that have died, and count those that live."""
         with self.reading() as connection:
             workers = connection.scalars(sa.select(tables.workers.c.id)).all()
-        for worker in workers:
-            if not is_held(self._locks / f"{worker}.lock"):
-                self.wind_up(worker)
+        dead = [worker for worker in workers if not is_held(self._locks / f"{worker}.lock")]
+        for worker in dead:
+            self.wind_up(worker)
+        return len(workers) - len(dead)
 
     def wind_up(self, worker: str) -> None:
         with self.writing() as connection:

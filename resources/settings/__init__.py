@@ -12,9 +12,19 @@ from pydantic_core import ErrorDetails
 from resources.errors import UsageError
 from resources.settings.base import Section, SettingsPath
 from resources.settings.ds4 import Ds4Settings
+from resources.settings.judgment import JudgmentSettings, TableSettings
 from resources.settings.teacher import Prices, TeacherSettings
 
-__all__ = ["CONFIG_VARIABLE", "Ds4Settings", "Prices", "Settings", "TeacherSettings", "load"]
+__all__ = [
+    "CONFIG_VARIABLE",
+    "Ds4Settings",
+    "JudgmentSettings",
+    "Prices",
+    "Settings",
+    "TableSettings",
+    "TeacherSettings",
+    "load",
+]
 
 FILE_NAME = "proofset.toml"
 # How the processes that Dagster starts find the same settings.
@@ -27,11 +37,17 @@ class Settings(Section):
     keep_releases: int = Field(default=3, ge=0)
     teacher: TeacherSettings | None = None
     ds4: Ds4Settings = Ds4Settings()
+    judgment: JudgmentSettings = JudgmentSettings()
 
     @property
     def starter(self) -> bool:
         """Whether nothing was asked for, so that a build makes the small offline corpora."""
-        return not self.ds4.rows
+        return not (self.ds4.rows or "judgment" in self.model_fields_set)
+
+    @property
+    def corpora(self) -> list[str]:
+        asked = {"ds4": self.ds4.rows, "judgment": self.judgment.sources or self.judgment.tables}
+        return [name for name, wanted in asked.items() if wanted or self.starter]
 
     @model_validator(mode="after")
     def _spends_only_when_asked(self) -> Self:

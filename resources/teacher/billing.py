@@ -23,6 +23,7 @@ class Bill(NamedTuple):
     usage: Usage = Usage()
     # The request may or may not have been charged, so its worst case stays counted.
     unknown: bool = False
+    requests: int = 1
 
 
 class Tariff(msgspec.Struct, frozen=True):
@@ -56,4 +57,4 @@ class Tariff(msgspec.Struct, frozen=True):
             return Bill(self.price(outcome.usage), outcome.usage)
         if isinstance(outcome, Reply):
             return Bill(worst)
-        return Bill(worst, unknown=True) if outcome.maybe_billed else Bill()
+        return Bill(worst, unknown=True) if outcome.maybe_billed else Bill(requests=0)

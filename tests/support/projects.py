@@ -13,6 +13,7 @@ import tomlkit
 
 from ds4_assets.corpus import Corpus
 from ds4_assets.generation.fleet import run_fleet
+from judgment_assets.corpus import Corpus as Judgment
 from proofset.graph import build_definitions
 from resources import settings
 from resources.ledger.store import Ledger
@@ -64,8 +65,8 @@ class Project:
         with ((release or self.release) / "raw" / f"{name}.jsonl").open(encoding="utf-8") as file:
             return [json.loads(line) for line in file]
 
-    def manifest(self):
-        return json.loads((self.release / "MANIFEST.json").read_text(encoding="utf-8"))
+    def manifest(self, release=None):
+        return json.loads(((release or self.release) / "MANIFEST.json").read_text(encoding="utf-8"))
 
     def spend(self):
         with Ledger(self.settings.data_dir) as ledger:
@@ -116,6 +117,22 @@ class Project:
                 raise_on_error=False,
             )
         )
+
+    def try_judgment(self):
+        """Every judgment run in this process, up to the first that fails."""
+        for source in Judgment(self.settings).sources:
+            if not (result := self.materialize("judgment_source", source)).success:
+                return result
+        return self.materialize("judgment_release")
+
+    def build_judgment(self):
+        result = self.try_judgment()
+        assert result.success, failure_text(result)
+        return self.lines("decisions", self.judgment_release)
+
+    @property
+    def judgment_release(self):
+        return self.release.with_name("judgment")
 
     def build_here(self, **config):
         for family in self.corpus.families:

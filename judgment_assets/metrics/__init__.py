@@ -1,0 +1,1 @@
+"""Scoring predictions on a judgment release."""

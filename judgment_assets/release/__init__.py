@@ -1,0 +1,1 @@
+"""Writing a judgment release, and auditing one."""

@@ -1,0 +1,151 @@
+"""A user's own labelled table, as decisions of any of the three types."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
+
+from judgment_assets.items import Item, Origin, Question, digest, score_question, tagged, text_link
+from resources.errors import UsageError
+from resources.settings import TableSettings
+from resources.tables.cells import Cell, as_text, fold, read_cells
+
+MAX_CANDIDATES = 255
+_SPLITS = {name: name for name in ("train", "validation", "calibration", "test", "challenge")} | {
+    "training": "train",
+    "testing": "test",
+    "calib": "calibration",
+    **dict.fromkeys(("val", "valid", "dev"), "validation"),
+}
+_NO_AND_YES = (("false", "no", "0", "f", "n"), ("true", "yes", "1", "t", "y"))
+# How spreadsheets and data frames write a missing value. A listed candidate may be one of these.
+_MISSING = {"", "n/a", "#n/a", "na", "nan", "null", "-", "–", "—", "?"}
+_WHOLE = re.compile(r"(-?\d+)[.,]0{1,2}")
+
+
+class _Row(NamedTuple):
+    place: str
+    origin: Origin
+    state: list[str]
+    labels: list[str]
+    rater: str
+
+
+def adapt(table: TableSettings, files: Mapping[str, Path]) -> Iterator[Item]:
+    rows = [row for split, path in files.items() for row in _read(table, split, path)]
+    question, positions = _question(table, rows)
+    ratings: defaultdict[str, list[tuple[_Row, list[int]]]] = defaultdict(list)
+    for row in rows:
+        chosen = [
+            _position(row, label, positions) for label in row.labels if _is_given(label, positions)
+        ]
+        if not any(row.state):
+            yield row.origin.dropped("empty_text")
+        elif not chosen:
+            yield row.origin.dropped("no_label")
+        else:
+            ratings[digest(*map(fold, row.state))].append((row, chosen))
+    for identity, rated in ratings.items():
+        pooled = _pool(rated, question) if table.rater else None
+        for row, chosen in rated:
+            votes = pooled or [chosen.count(n) for n in range(len(question.options))]
+            shown = tagged(zip(table.state, row.state, strict=True))
+            state = shown if len(row.state) > 1 else row.state[0]
+            yield row.origin.decision(question, state, votes, [identity])
+
+
+def _read(table: TableSettings, split: str, path: Path) -> Iterator[_Row]:
+    name, count = str(table.paths[split]), 0
+    for place, cells in read_cells(path, name, table.columns):
+        state = [_one(cells[column]) for column in table.state]
+        labels = [label for column in table.label for label in _several(cells[column])]
+        origin = Origin(table.name, "table", split, "", [text_link(*state)])
+        if table.group and (group := _key(_one(cells[table.group]))) not in _MISSING:
+            origin = replace(origin, links=[*origin.links, digest("group", table.name, group)])
+        # A footer or a note has neither a label nor a split.
+        given = _one(cells[table.split_column]) if table.split_column else split
+        if fold(given) in _SPLITS:
+            origin = replace(origin, split=_SPLITS[fold(given)])
+        elif given or any(labels):
+            known = "train, validation, calibration, test or challenge"
+            raise UsageError(f"{place}: the split is {given!r}, and must be {known}")
+        rater = _key(_one(cells[table.rater])) if table.rater else ""
+        if table.rater and any(labels) and not rater:
+            raise UsageError(f"{place}: `{table.rater}` is empty")
+        count += any(labels) and any(state)
+        yield _Row(place, origin, state, labels, rater)
+    if not count:
+        raise UsageError(f"{name} has no row with both a text and a label")
+
+
+def _question(table: TableSettings, rows: list[_Row]) -> tuple[Question, dict[str, int]]:
+    """The question, and the position of the option that each label means."""
+    given = table.candidates
+    if not given and table.type == "noul":
+        positions = {word: n for n, words in enumerate(_NO_AND_YES) for word in words}
+        return Question("noul", table.instructions, {"false": "No", "true": "Yes"}), positions
+    options = {key: text or key for key, text in (given or _found(table, rows)).items()}
+    if table.type == "noul" and _key(next(iter(options))) in _NO_AND_YES[1]:
+        options = dict(reversed(options.items()))
+    positions = {_key(key): n for n, key in enumerate(options)}
+    if len(positions) < len(options):
+        raise UsageError(f"{table.name}: two `candidates` differ only in case or spacing")
+    if table.type == "score":
+        return score_question(table.instructions, options.values()), positions
+    if table.type == "noul":
+        options = dict(zip(("false", "true"), options.values(), strict=True))
+    return Question(table.type, table.instructions, options), positions
+
+
+def _found(table: TableSettings, rows: list[_Row]) -> dict[str, str]:
+    """The labels in the table, each in its most common spelling."""
+    spellings = Counter(_plain(label) for row in rows if any(row.state) for label in row.labels)
+    best: dict[str, str] = {}
+    # Among equally common spellings, lower case wins, so that the order of rows changes nothing.
+    for label in sorted(spellings, key=lambda label: (spellings[label], label), reverse=True):
+        if _key(label) not in _MISSING:
+            best.setdefault(_key(label), label)
+    if not 2 <= len(best) <= MAX_CANDIDATES:
+        raise UsageError(
+            f"{table.name}: `{table.label[0]}` holds {len(best):,} different label(s), and a "
+            f"choice has 2 to {MAX_CANDIDATES}. Check the column, or list the `candidates`."
+        )
+    return {best[key]: "" for key in sorted(best)}
+
+
+def _pool(rated: list[tuple[_Row, list[int]]], question: Question) -> list[int]:
+    """Votes over the rows of one state. A rater's repeated row counts once."""
+    votes = {(row.rater, *chosen): chosen for row, chosen in rated}
+    everyone = [position for chosen in votes.values() for position in chosen]
+    return [everyone.count(n) for n in range(len(question.options))]
+
+
+def _is_given(label: str, positions: Mapping[str, int]) -> bool:
+    return _key(label) in positions or _key(label) not in _MISSING
+
+
+def _position(row: _Row, label: str, positions: Mapping[str, int]) -> int:
+    if _key(label) not in positions:
+        known = ", ".join(list(positions)[:20])
+        raise UsageError(f"{row.place}: the label {label[:80]!r} is not one of {known}")
+    return positions[_key(label)]
+
+
+def _plain(label: str) -> str:
+    # A column with gaps is often saved as 3.0 where it means 3.
+    whole = _WHOLE.fullmatch(label)
+    return whole[1] if whole else " ".join(label.split())
+
+
+def _key(label: str) -> str:
+    return fold(_plain(label))
+
+
+def _one(cell: Cell) -> str:
+    return cell if isinstance(cell, str) else as_text("\n".join(cell))
+
+
+def _several(cell: Cell) -> list[str]:
+    return [cell] if isinstance(cell, str) else cell

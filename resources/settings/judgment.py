@@ -1,0 +1,105 @@
+"""The `[judgment]` section."""
+
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self, get_args
+
+from pydantic import (
+    BeforeValidator,
+    Field,
+    PositiveInt,
+    ValidationInfo,
+    field_validator,
+    model_validator,
+)
+
+from resources.settings.base import Section, SettingsPath
+
+SourceName = Literal["helpsteer3", "aegis", "climatecheck", "uareviews", "coval"]
+Split = Literal["train", "validation", "calibration", "test", "challenge"]
+PUBLIC_SOURCES: tuple[SourceName, ...] = get_args(SourceName)
+
+
+def _listed(value: Any) -> Any:
+    return [value] if isinstance(value, str) else value
+
+
+def _described(value: Any) -> Any:
+    if not isinstance(value, list):
+        return value
+    names = [str(item) for item in value]
+    if len(set(names)) < len(names):
+        raise ValueError("names a candidate twice")
+    return dict.fromkeys(names, "")
+
+
+Columns = Annotated[list[str], BeforeValidator(_listed), Field(min_length=1)]
+
+
+class TableSettings(Section):
+    name: str = Field(pattern=r"^[a-z][a-z0-9_-]{0,63}$")
+    type: Literal["noul", "choice", "score"]
+    instructions: str = Field(min_length=1)
+    file: SettingsPath | None = None
+    files: dict[Split, SettingsPath] = Field(default_factory=dict)
+
+    state: Columns
+    # One column, or one for each rater.
+    label: Columns
+    # For tables with a row for each rating, and not a column.
+    rater: str | None = None
+    split_column: str | None = None
+    group: str | None = None
+    # Labels with their descriptions. For a score, from the lowest level; for a noul, no then yes.
+    candidates: Annotated[dict[str, str], BeforeValidator(_described)] = Field(default_factory=dict)
+    license: str = "not stated"
+
+    @property
+    def paths(self) -> dict[str, Path]:
+        """The files, by the split that each holds."""
+        return {"train": self.file} if self.file else {str(s): p for s, p in self.files.items()}
+
+    @property
+    def columns(self) -> list[str]:
+        others = filter(None, (self.rater, self.split_column, self.group))
+        return list(dict.fromkeys([*self.state, *self.label, *others]))
+
+    @model_validator(mode="after")
+    def _is_coherent(self) -> Self:
+        if bool(self.file) == bool(self.files):
+            raise ValueError("needs either `file` or `files`")
+        if self.files and self.split_column:
+            raise ValueError("`split_column` goes with one `file`; `files` names the splits itself")
+        if leaked := {c.casefold() for c in self.label} & {c.casefold() for c in self.state}:
+            raise ValueError(f"`state` holds the label column `{min(leaked)}`")
+        if self.type == "score" and not self.candidates:
+            raise ValueError("a score needs `candidates`: its levels, from the lowest")
+        least, most = 2, {"noul": 2, "score": 10, "choice": 255}[self.type]
+        if self.candidates and not least <= len(self.candidates) <= most:
+            span = "2" if most == least else f"2 to {most}"
+            raise ValueError(f"`candidates` of a {self.type} must number {span}")
+        return self
+
+
+class JudgmentSettings(Section):
+    sources: list[SourceName] = Field(default_factory=list)
+    # Holds `<source>/<files as on the hub>`, in place of downloading them.
+    folder: SettingsPath | None = None
+    # Commits to fetch in place of the pinned ones.
+    revisions: dict[SourceName, str] = Field(default_factory=dict)
+    # A model's name on the hub, or a folder.
+    tokenizer: str | None = None
+    max_prompt_tokens: PositiveInt = 32_768
+    tables: list[TableSettings] = Field(default_factory=list)
+
+    @field_validator("tokenizer")
+    @classmethod
+    def _prefers_a_folder(cls, name: str, info: ValidationInfo) -> str:
+        folder = (info.context or {}).get("folder", Path.cwd()) / Path(name).expanduser()
+        return str(folder.resolve()) if folder.is_dir() else name
+
+    @model_validator(mode="after")
+    def _names_each_source_once(self) -> Self:
+        tables = [table.name for table in self.tables]
+        if len({*tables, *PUBLIC_SOURCES}) < len(tables) + len(PUBLIC_SOURCES):
+            raise ValueError("each table needs a `name` of its own, and not a public source's")
+        return self

@@ -1,0 +1,1 @@
+"""Reading the data files that users hand over, with errors that name the file and line."""

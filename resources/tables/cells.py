@@ -1,0 +1,178 @@
+"""Named columns from a table in any format, as text, so that every format gives the same rows."""
+
+import csv
+import math
+import unicodedata
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from datetime import datetime, time
+from itertools import chain, islice
+from pathlib import Path
+from typing import Any
+
+import msgspec
+from python_calamine import CalamineError, CalamineWorkbook
+
+from resources.errors import UsageError
+from resources.tables.records import MAX_LINE_BYTES, RECORD_FORMATS, read_records, readable
+
+# A cell is a list where the format has lists, as for several raters' labels in one field.
+Cell = str | list[str]
+Row = tuple[str, dict[str, Cell]]
+_Grid = Iterable[tuple[int, Sequence[Any]]]
+
+FORMATS = (".csv", ".tsv", ".xlsx", *RECORD_FORMATS)
+# Titles and notes may stand above the header.
+HEADER_WITHIN = 50
+
+csv.field_size_limit(MAX_LINE_BYTES)
+
+
+def read_cells(path: Path, name: str, columns: Sequence[str]) -> Iterator[Row]:
+    """Each row's place and its cells in `columns`. Rows with nothing in those are passed over."""
+    lower = name.lower()
+    if not lower.endswith(FORMATS):
+        raise UsageError(f"{name}: the name must end in one of {', '.join(FORMATS)}")
+    if lower.endswith(RECORD_FORMATS):
+        rows = _from_records(path, name, columns)
+    else:
+        rows = (_from_workbook if lower.endswith(".xlsx") else _from_text)(path, name, columns)
+    with readable(name):
+        yield from (row for row in rows if any(row[1].values()))
+
+
+def fold(text: str) -> str:
+    """The form in which names, labels and texts are compared."""
+    return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
+
+
+def as_text(value: Any) -> str:
+    match value:
+        case str():
+            lines = value.replace("\r\n", "\n").replace("\r", "\n")
+            return unicodedata.normalize("NFC", lines).strip()
+        case None:
+            return ""
+        case float() if not math.isfinite(value):
+            return ""
+        case float() if value.is_integer():
+            return str(int(value))
+        case datetime() if value.time() == time():
+            return str(value.date())
+        case bool() | dict() | list():
+            return msgspec.json.encode(value).decode()
+    return str(value)
+
+
+def _from_records(path: Path, name: str, columns: Sequence[str]) -> Iterator[Row]:
+    # A line may leave out a field that it has no value for, so only the whole file can lack one.
+    seen: dict[str, str] = {}
+    wanted = {column: fold(column) for column in columns}
+    for place, record in read_records(path, name):
+        seen |= {key: fold(key) for key in record.keys() - seen.keys()}
+        folded = {seen[key]: value for key, value in record.items()}
+        values = {column: record.get(column, folded.get(key)) for column, key in wanted.items()}
+        yield (
+            place,
+            {
+                column: list(map(as_text, value)) if isinstance(value, list) else as_text(value)
+                for column, value in values.items()
+            },
+        )
+    if not set(wanted.values()) <= set(seen.values()):
+        raise _no_header(name, columns, [sorted(seen)])
+
+
+def _from_text(path: Path, name: str, columns: Sequence[str]) -> Iterator[Row]:
+    """The separator is the one under which some line names every column."""
+    with path.open(encoding="utf-8-sig", newline="") as file:
+        top, tried = list(islice(file, HEADER_WITHIN)), []
+        for start in range(len(top)):
+            for separator in ",;\t|":
+                with suppress(csv.Error):
+                    tried.append(header := next(_csv([top[start]], separator)))
+                    if _names_all(header, columns):
+                        grid = _numbered(chain(top[start + 1 :], file), separator, start + 1, name)
+                        yield from _under(header, grid, f"{name}, line", columns, ragged=False)
+                        return
+    raise _no_header(name, columns, tried)
+
+
+def _csv(lines: Iterable[str], separator: str) -> Any:
+    return csv.reader(lines, delimiter=separator, strict=True, skipinitialspace=True)
+
+
+def _numbered(lines: Iterable[str], separator: str, above: int, name: str) -> _Grid:
+    reader, line = _csv(lines, separator), above + 1
+    try:
+        for cells in reader:
+            yield line, cells
+            line = above + reader.line_num + 1
+    except csv.Error as error:
+        raise UsageError(f"{name}, line {line}: a quote is stray or not closed ({error})") from None
+
+
+def _from_workbook(path: Path, name: str, columns: Sequence[str]) -> Iterator[Row]:
+    try:
+        with path.open("rb") as file, CalamineWorkbook.from_filelike(file) as book:
+            sheets = {title: _sheet(book, title) for title in book.sheet_names}
+    except CalamineError as error:
+        raise UsageError(f"{name} is not an Excel workbook that can be read: {error}") from None
+    tops = {t: [list(map(as_text, row)) for row in s[:HEADER_WITHIN]] for t, s in sheets.items()}
+    starts = {
+        title: next(n for n, row in enumerate(top) if _names_all(row, columns))
+        for title, top in tops.items()
+        if any(_names_all(row, columns) for row in top)
+    }
+    if not starts:
+        raise _no_header(name, columns, [row for top in tops.values() for row in top])
+    if len(starts) > 1:
+        raise UsageError(f"{name}: the sheets {', '.join(starts)} all have these columns; keep one")
+    ((title, start),) = starts.items()
+    grid = enumerate(sheets[title][start + 1 :], start + 2)
+    yield from _under(tops[title][start], grid, f"{name}, row", columns, ragged=True)
+
+
+def _sheet(book: CalamineWorkbook, title: str) -> list[list[Any]]:
+    sheet = book.get_sheet_by_name(title, load_merged_cells=True)
+    rows = sheet.to_python(skip_empty_area=False)
+    # A cell merged down over several rows, such as their group, is stored for the first alone.
+    for (top, column), (bottom, _) in sheet.merged_cell_ranges or ():
+        for row in rows[top + 1 : bottom + 1]:
+            row[column : column + 1] = rows[top][column : column + 1]
+    return rows
+
+
+def _names_all(header: Sequence[str], columns: Sequence[str]) -> bool:
+    return set(map(fold, columns)) <= set(map(fold, header))
+
+
+def _under(
+    header: Sequence[str], grid: _Grid, unit: str, columns: Sequence[str], *, ragged: bool
+) -> Iterator[Row]:
+    names = list(map(fold, header))
+    if twice := [column for column in columns if names.count(fold(column)) > 1]:
+        raise UsageError(f"{unit.rpartition(',')[0]}: two columns are named `{twice[0]}`")
+    positions = {column: names.index(fold(column)) for column in columns}
+    for number, cells in grid:
+        if not ragged and any(cell.strip() for cell in cells[len(header) :]):
+            raise UsageError(
+                f"{unit} {number} has {len(cells)} cells and the header has {len(header)}; "
+                "put quotes around text that holds the separator"
+            )
+        row = {
+            name: as_text(cells[at]) if at < len(cells) else "" for name, at in positions.items()
+        }
+        # Files that were joined end to end repeat their header.
+        if any(len(row[name]) > 200 or fold(row[name]) != fold(name) for name in row):
+            yield f"{unit} {number}", dict(row)
+
+
+def _no_header(name: str, columns: Sequence[str], rows: Sequence[Sequence[str]]) -> UsageError:
+    wanted = set(map(fold, columns))
+    best = max(rows, key=lambda row: (len(wanted & set(map(fold, row))), len(row) > 1), default=[])
+    if not any(best):
+        return UsageError(f"{name} has no rows")
+    missing = next(column for column in columns if fold(column) not in map(fold, best))
+    found = ", ".join(cell[:40] for cell in best[:20] if cell)
+    return UsageError(f"{name} has no column `{missing}`; its columns seem to be: {found}")
