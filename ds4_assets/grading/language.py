@@ -2,6 +2,7 @@
 
 import threading
 import unicodedata
+from collections.abc import Collection
 from functools import cache
 from typing import Any
 
@@ -33,7 +34,8 @@ _ENTRIES = [
 LANGUAGES = {code: name for _, code, name in _ENTRIES}
 _SCRIPT = {code: script for script, code, _ in _ENTRIES}
 # The model must pick one of the languages that it is offered, so it is offered neighbours too.
-_NEIGHBOURS = "nl sv da ca ro cs tr id hu".split()
+# Catalan and Danish are left out: they take short Spanish, French and German sentences.
+_NEIGHBOURS = "nl sv ro cs tr id hu".split()
 
 # A longer text is judged on evenly spaced pieces of it, so that the cost has a bound.
 _PIECES, _PIECE_LENGTH = 8, 400
@@ -46,8 +48,11 @@ _KANA = regex.compile(r"[\p{Hiragana}\p{Katakana}]")
 _LOADING = threading.Lock()
 
 
-def is_in_language(text: str, code: str) -> bool:
-    """Whether `text` is mostly in the language `code`, a key of `LANGUAGES`."""
+def is_in_language(text: str, code: str, among: Collection[str] = ()) -> bool:
+    """Whether `text` is mostly in the language `code`, a key of `LANGUAGES`.
+
+    `among` limits the model to some rivals, for text too short to tell close neighbours apart.
+    """
     if code not in LANGUAGES:
         raise ValueError(f"unknown language {code!r}; choose from {', '.join(LANGUAGES)}")
     script = _SCRIPT[code]
@@ -68,6 +73,7 @@ def is_in_language(text: str, code: str) -> bool:
         rivals += _NEIGHBOURS
     else:
         text = " ".join(own)
+    rivals = [rival for rival in rivals if rival == code or rival in (among or rivals)]
     if sum(map(str.isupper, text)) * 2 > letters:
         text = text.lower()
     with _LOADING:

@@ -25,9 +25,8 @@ _OPENERS = """A An The This That These Those It Its He She They We You I My Our 
     There Then However But If In When El La Los Las Il Elle Le Les Der Die Das Er Sie Es Wir Ich"""
 # In German, "am 3. Mai" and "der 2. Platz" hold ordinals.
 _BEFORE_ORDINAL = "am im vom zum zur beim der die das dem den des ab bis"
-_GERMAN_MONTHS = (
-    "Januar|Februar|März|April|Mai|Juni|Juli|August|September|Oktober|November|Dezember"
-)
+_AFTER_ORDINAL = """Januar Februar März April Mai Juni Juli August September Oktober November
+    Dezember Stelle Position"""
 
 _CLOSERS = r"""(?:["'”“’)\]*_`]|[ \u00a0\u202f]?»|«(?=\s)){0,6}+"""
 # A line runs on after a comma, or into a small letter unless a blank line lies between.
@@ -61,15 +60,17 @@ def _not_after(words: str, then: str = r"\.") -> str:
 @cache
 def _ending(language: str) -> re.Pattern[str]:
     never = _not_after(_LEADING.get(language, _LEADING["en"]))
-    if language == "de":
-        never += rf"(?!(?<=\d\.) (?:{_GERMAN_MONTHS})\b)"
-        never += _not_after(_BEFORE_ORDINAL, r" \d\.") + _not_after(_BEFORE_ORDINAL, r" \d\d\.")
     lone_letter = r"(?<![\w'’°/-][A-Za-z]\.)(?<=[A-Za-z]\.)(?<!\ I\.)"
     opener = rf"(?=\s(?:{'|'.join(_OPENERS.split())})[\s,'’])"
     capital = r"(?=\s[¿¡A-ZÀ-Þ])"
+    # "It takes 5 h. Bring food." In German that capital may be a noun's, as in "u. a. Äpfel".
+    unit = r"(?<=[ap]\.m\.)" if language == "de" else r"(?:(?<=[ap]\.m\.)|(?<= [a-uw-z]\.))"
+    if language == "de":
+        ordinal = _not_after(_BEFORE_ORDINAL, r" \d\.") + _not_after(_BEFORE_ORDINAL, r" \d\d\.")
+        never += rf"(?!(?<=\d\.) (?:{'|'.join(_AFTER_ORDINAL.split())})\b)(?:{opener}|{ordinal})"
     dot = (
         rf"\.(?<!\.\.)(?={_CLOSERS}\s)(?!(?<=\bNo\.) \d)"
-        rf"(?:(?!{lone_letter})|{opener}|(?<=[ap]\.m\.){capital}){never}"
+        rf"(?:(?!{lone_letter})|{opener}|{unit}{capital}){never}"
         rf"(?:{capital}|{_not_after(f'{_TRAILING} {_MONTHS}')}){_CLOSERS}(?=\s)"
     )
     # '"Why?" she asked' and "Well... maybe" run on.

@@ -15,7 +15,7 @@ from xml.etree.ElementTree import Element, ParseError
 
 from defusedxml.ElementTree import fromstring
 
-from ds4_assets.grading.strict_json import MAX_DEPTH, finite, parse_json, unique_keys
+from ds4_assets.grading.strict_json import MAX_DEPTH, finite, parse_json, unique_keys, writable
 
 Schema = Mapping[str, Any]
 
@@ -31,7 +31,7 @@ def parse_toml(text: str) -> Any:
     if any(line.count(".") > _MOST_DOTS_IN_A_LINE for line in text.split("\n")):
         raise ValueError(f"a line has more than {_MOST_DOTS_IN_A_LINE} dots")
     try:
-        return _without_dates(tomllib.loads(text, parse_float=finite), 0)
+        return _as_json(tomllib.loads(text, parse_float=finite), 0)
     except RecursionError:
         raise ValueError(f"nested deeper than {MAX_DEPTH} levels") from None
 
@@ -82,13 +82,15 @@ def _part(schema: Schema, key: str) -> Schema:
     return part if isinstance(part, dict) else {}
 
 
-def _without_dates(value: Any, depth: int) -> Any:
+def _as_json(value: Any, depth: int) -> Any:
     if depth > MAX_DEPTH:
         raise RecursionError
     if isinstance(value, dict):
-        return {key: _without_dates(child, depth + 1) for key, child in value.items()}
+        return {key: _as_json(child, depth + 1) for key, child in value.items()}
     if isinstance(value, list):
-        return [_without_dates(child, depth + 1) for child in value]
+        return [_as_json(child, depth + 1) for child in value]
+    if isinstance(value, int):
+        return writable(value)
     return value.isoformat() if isinstance(value, date | time) else value
 
 

@@ -49,6 +49,13 @@ def unique_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return members
 
 
+def writable(number: int) -> int:
+    """Hexadecimal gets past Python's limit on digits, and such a number can never be printed."""
+    if number.bit_length() > 1024:
+        raise ValueError("an integer is too large")
+    return number
+
+
 def finite(text: str) -> float:
     number = float(text)
     if not math.isfinite(number):

@@ -10,7 +10,7 @@ from typing import Any
 
 import yaml
 
-from ds4_assets.grading.strict_json import MAX_DEPTH, finite, unique_keys
+from ds4_assets.grading.strict_json import MAX_DEPTH, finite, unique_keys, writable
 
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _WORDS = {
@@ -47,7 +47,7 @@ def plain_scalar(text: str) -> Any:
     if not number:
         return _WORDS.get(text, text)
     if number["decimal"] or number["based"]:
-        return int(text, 10 if number["decimal"] else 0)
+        return writable(int(text, 10 if number["decimal"] else 0))
     return finite(text.replace(".", "") if number["endless"] else text)
 
 

@@ -33,6 +33,12 @@ def test_a_native_opening_does_not_carry_a_foreign_text():
     assert not is_in_language("Der Zug fährt heute früher ab. " * 200 + english * 9000, "de")
 
 
+def test_rivals_can_be_limited():
+    text = "Já contei todas as peças da lista."
+    assert not is_in_language(text, "es")
+    assert is_in_language(text, "es", among=["en"])
+
+
 def test_an_unknown_code_is_an_error():
     with pytest.raises(ValueError, match="unknown language"):
         is_in_language("Hello", "xx")

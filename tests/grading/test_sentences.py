@@ -26,6 +26,8 @@ CASES = [
     ("fr", "M. Dupont est là."),
     ("fr", "Il a dit : « Bonjour ! »| Puis il est parti."),
     ("de", "Sie kommt am 3. Mai, d. h. bald.| Es sind 12.| Der 2. Platz bleibt frei."),
+    ("de", "Sie steht an 3. Stelle.| Es dauert bis 12.| Das reicht, u. a. Äpfel sind da."),
+    ("es", "Llega a las 14:30 h.| Luego sale a las 5 p. m.| Nadie espera."),
     ("es", "¿Vino el Sr. Pérez?| ¡Sí!"),
     ("hi", "यह घर है।| वह पेड़ है।"),
 ]

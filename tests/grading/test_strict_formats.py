@@ -56,6 +56,12 @@ REFUSED = {
 }
 
 
+@pytest.mark.parametrize(("format", "start"), [("yaml", "a: 0x"), ("toml", "a = 0o")])
+def test_an_integer_too_long_to_print_is_refused(format, start):
+    with pytest.raises(ValueError, match="too large"):
+        PARSERS[format](start + "7" * 9000)
+
+
 @pytest.mark.parametrize("format", REFUSED)
 def test_loose_documents_are_refused_with_a_cause(format):
     for text in REFUSED[format]:
