@@ -6,6 +6,7 @@ from ds4_assets.families.structured_outputs import (
     extraction,
     invention,
     patching,
+    raw_text,
     repair,
     tables,
 )
@@ -18,7 +19,7 @@ FAMILY = Family(
         "parsing, a generated schema and exact values."
     ),
     contract=StructuredContract,
-    buckets=buckets_in(extraction, conversion, tables, patching, repair, invention),
+    buckets=buckets_in(extraction, raw_text, conversion, tables, patching, repair, invention),
     verify=verify,
     dedup="solution",
 )
