@@ -42,6 +42,8 @@ _HISTORY = re.compile(
     r"|(?:was|previously|(?:up|down|changed|moved) from) [^()]+)\)$"
 )
 _WORKING = re.compile(r"^[\d\s.,$€£()+×x/÷−–=-]+= ?")
+# A space, or where a unit is joined to its number. An "e" there starts an exponent.
+_GAP = re.compile(r" |(?<=\d)(?=[a-df-z])")
 _SMALL = """
     zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen
     sixteen seventeen eighteen nineteen twenty
@@ -88,7 +90,7 @@ def plain(text: str) -> str:
 
 def parse_quantity(text: str, unit: str = "") -> Fraction | None:
     """`1,200`, `six`, `4 + 2 = 6` or `6 boxes`. Only words of `unit` may follow the number."""
-    number, *rest = _WORKING.sub("", _bare(text)).split(" ")
+    number, *rest = _GAP.split(_WORKING.sub("", _bare(text)))
     allowed = {word.rstrip("es") for word in ("unit", "item", *plain(unit).split())}
     if any(word.rstrip("es") not in allowed for word in rest):
         return None

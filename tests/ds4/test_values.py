@@ -35,8 +35,19 @@ def test_a_label_is_found_under_any_markup(reply):
     [
         (
             GUESTS,
-            ["six", "6.0", "6 guests", "6 people", "4 + 2 = 6", "6 (was 4)"],
-            ["4 or 6", "6 (or 4)", "16", "6 million", "not 6", "4-6", "4 + 2", "6 or more", "6?"],
+            ["six", "6.0", "6 guests", "6 people", "6people", "4 + 2 = 6", "6 (was 4)"],
+            [
+                "4 or 6",
+                "6 (or 4)",
+                "16",
+                "6 million",
+                "6k",
+                "not 6",
+                "4-6",
+                "4 + 2",
+                "6 or more",
+                "6?",
+            ],
         ),
         (
             COST,

@@ -1,27 +1,25 @@
-"""Each reply's answer line must hold that turn's value."""
+"""Each reply must give the labelled values that its turn asked for."""
 
 from ds4_assets.episode import Contract, Episode, Verdict
-from ds4_assets.grading.answers import answer_line
-from ds4_assets.grading.numbers import parse_number
+from ds4_assets.families._shared.labelled import judge_each
+from ds4_assets.grading.values import Expected, labelled_lines
 
 
 class DialogueContract(Contract, kw_only=True):
-    answers: list[int]
+    answers: list[list[Expected]]
 
     def __post_init__(self) -> None:
-        if len(self.answers) != len(self.user_turns) + 1:
-            raise ValueError("`answers` needs one value for each turn")
+        if len(self.answers) != len(self.user_turns) + 1 or not all(self.answers):
+            raise ValueError("`answers` needs at least one value for each turn")
+        if any(len({value.key for value in turn}) < len(turn) for turn in self.answers):
+            raise ValueError("a turn asks for one label twice")
 
 
 def verify(contract: DialogueContract, episode: Episode) -> Verdict:
     turns = enumerate(zip(episode.replies, contract.answers, strict=True), 1)
-    return Verdict.all_of({f"turn {n}": _check(reply, gold) for n, (reply, gold) in turns})
-
-
-def _check(reply: str, gold: int) -> Verdict:
-    answer = answer_line(reply)
-    if answer is None:
-        return Verdict.reject("no_answer", "no closing Answer: line")
-    if parse_number(answer) != gold:
-        return Verdict.reject("wrong_answer", f"expected {gold}", answer)
-    return Verdict.accept(answer)
+    return Verdict.all_of(
+        {
+            f"turn {number}": Verdict.all_of(judge_each(values, labelled_lines(reply)))
+            for number, (reply, values) in turns
+        }
+    )

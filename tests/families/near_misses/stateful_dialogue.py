@@ -1,6 +1,6 @@
-from tests.support.episodes import with_reply
+from tests.support.labelled import spoiled_values
 
 
 def near_misses(task):
-    for turn, gold in enumerate(task.contract["answers"]):
-        yield f"turn {turn} off by one", with_reply(task, f"Answer: {gold + 1}", turn)
+    for turn, values in enumerate(task.contract["answers"]):
+        yield from spoiled_values(task, values, turn)
