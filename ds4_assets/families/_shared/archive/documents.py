@@ -1,0 +1,122 @@
+"""Turning an archive and a question into documents, a prompt, a contract and a solution."""
+
+from collections.abc import Iterator
+from datetime import date, timedelta
+from functools import cache
+from itertools import cycle
+
+from ds4_assets.episode import Problem
+from ds4_assets.families._shared.archive.facts import DAYS, Archive, Note, capital
+from ds4_assets.families._shared.archive.filler import KINDS, LEAD_INS, MENTIONS, topics
+from ds4_assets.families._shared.archive.trails import Question
+from ds4_assets.families._shared.archive.verifier import CitedContract, Source
+from ds4_assets.grading.citations import Style, cite
+from ds4_assets.grading.values import MONTHS
+
+RUBRIC = {
+    "Is the answer right?": "The closing Answer line holds exactly the expected value.",
+    "Is every step cited?": "Each fact that it rests on is stated with its source's citation.",
+    "Is nothing else cited?": "No unrelated or invented document is cited.",
+}
+
+_FORMATS: dict[Style, str] = {
+    "bracket": "its number in square brackets, such as [7]",
+    "inline": "its id in parentheses, such as (doc-0007)",
+}
+_RULES = """\
+Answer from the documents alone. Each describes matters on its own date, and what it says holds \
+until a later document changes it. A role or a figure has one value at a time, and similar \
+names belong to different things.
+
+State each fact that your answer rests on in a sentence of its own, with the names and the figure \
+it involves. In that same sentence, cite the document it comes from by {format}. Do not cite or \
+name any other document, even to rule it out, unless it gives another version of one of those facts.
+
+End with a line of the form "Answer: ..." that holds only the answer: names in full, or a figure \
+in digits with no unit. If the documents do not settle the question, state and cite the steps \
+towards it that they do establish, and end with "Answer: not stated"."""
+_SYSTEMS = {style: _RULES.format(format=text) for style, text in _FORMATS.items()}
+_OPENINGS = [
+    "Here are the documents.",
+    "These papers come from our files, in no particular order.",
+    "A search of the archive returned the following.",
+    "Please read these records and then answer the question below them.",
+]
+
+
+@cache
+def written_date(day: int) -> str:
+    when = date(2023, 1, 1) + timedelta(day)
+    return f"{when.day} {MONTHS.split()[when.month - 1]} {when.year}"
+
+
+def pose(archive: Archive, question: Question, style: Style, spare: int, size: int = 0) -> Problem:
+    """The problem, with `spare` documents that no reply may cite and about `size` characters."""
+    rng, entries = archive.rng, archive.entries
+    # The entries' documents come first here; `numbers` gives each its place in the prompt.
+    numbers = list(range(1, len(entries) + spare + 1))
+    rng.shuffle(numbers)
+    days = [entry.day for entry in entries] + rng.choices(range(DAYS), k=spare)
+    notes = [[_sentence(archive, entry.note)] for entry in entries] + [[] for _ in range(spare)]
+    # Spare documents are filled first, so that the count of notes gives no source away.
+    for held, note in zip(cycle(reversed(notes)), _scattered(archive, len(notes))):
+        held.insert(archive.pick(range(len(held) + 1)), note)
+    documents = _write(archive, sorted(zip(numbers, days, notes, strict=True)), style, size)
+
+    placed = list(zip(numbers, entries, strict=False))
+    required = [(number, entry.note) for number, entry in placed if entry.required]
+    facts = "\n".join(f"{capital(note.text)} {cite(style, n)}." for n, note in required)
+    expected = question.answer.expected
+    return Problem(
+        identity=[[entry.note.content for entry in entries], expected.value, question.detail],
+        system=_SYSTEMS[style],
+        prompt="\n\n".join([archive.pick(_OPENINGS), *documents, f"Question: {question.text}"]),
+        contract=CitedContract(
+            style=style,
+            documents=len(numbers),
+            answer=expected,
+            labels=list(question.answer.labels),
+            sources=[Source(number, note.term) for number, note in required],
+            allowed=[number for number, entry in placed if not entry.required],
+        ),
+        solution=["\n\n".join(filter(None, [facts, question.conclusion, expected.line]))],
+    )
+
+
+def _sentence(archive: Archive, note: Note) -> str:
+    return capital(f"{archive.pick(LEAD_INS)}{note.text}.")
+
+
+def _scattered(archive: Archive, documents: int) -> list[str]:
+    """The loose notes, and a passing mention for every third document."""
+    pick = archive.pick
+    mentions = [pick(MENTIONS).format(pick(archive.things).text) for _ in range(documents // 3)]
+    return [_sentence(archive, note) for note in archive.loose] + mentions
+
+
+def _write(
+    archive: Archive, documents: list[tuple[int, int, list[str]]], style: Style, size: int
+) -> Iterator[str]:
+    pick, random, subjects = archive.pick, archive.rng.random, topics()
+    for index, (number, day, notes) in enumerate(documents):
+        label = f"[{number}]" if style == "bracket" else f"doc-{number:04d}:"
+        head = f"{label} {pick(KINDS)}, {written_date(day)}\n"
+        share = size / (len(documents) - index)
+        # Lengths vary, and later documents make up the difference.
+        room = share * (0.6 + 0.8 * random()) - len(head) - sum(map(len, notes))
+        sentences = [pick(pick(pick(subjects)[1]))] if room <= 0 and random() < 0.4 else []
+        topic, stride = int(random() * len(subjects)), pick((1, 2, 3, -1, -2, -3))
+        while room > 0:
+            heading, lines = subjects[topic % len(subjects)]
+            lead = f"\n{heading}: "
+            for variants in lines[int(random() * 4) :]:
+                sentences.append(lead + variants[int(random() * len(variants))])
+                room, lead = room - len(sentences[-1]), ""
+                if room <= 0:
+                    break
+            topic += stride
+        for note in notes:
+            sentences.insert(int(random() * (len(sentences) + 1)), note)
+        text = head + " ".join(sentences).replace(" \n", "\n").lstrip()
+        size -= len(text)
+        yield text
