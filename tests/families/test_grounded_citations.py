@@ -3,6 +3,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from ds4_assets import families
 from ds4_assets.episode import ContractError
 from ds4_assets.families.grounded_citations import FAMILY
 from tests.support.archives import PATH, THING, VALUE, Reader, assert_solves, spoiled, value_of
@@ -163,8 +164,9 @@ def test_the_prompt_alone_leads_to_the_same_answer_and_sources(bucket):
         assert_solves(task, reader, SOLVERS.get(bucket, Reader.follow_question)(reader))
 
 
-@pytest.mark.parametrize("bucket", BUCKETS)
-def test_each_spoiled_reply_gets_its_own_reason(bucket):
-    for task in sample(FAMILY.name, bucket):
-        for reason, reply in spoiled(task):
-            assert verdict_on(task, [reply]).reason == reason, reply
+@pytest.mark.parametrize("family", [FAMILY.name, "grounded_long_context"])
+def test_each_spoiled_reply_gets_its_own_reason(family):
+    for bucket in families.get(family).buckets:
+        for task in sample(family, bucket.name):
+            for reason, reply in spoiled(task):
+                assert verdict_on(task, [reply]).reason == reason, reply

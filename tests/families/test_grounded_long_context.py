@@ -13,10 +13,9 @@ from tests.support.archives import (
     Reader,
     assert_solves,
     day,
-    spoiled,
     value_of,
 )
-from tests.support.episodes import sample, verdict_on
+from tests.support.episodes import sample
 
 BUCKETS = [bucket.name for bucket in FAMILY.buckets]
 # Tokenizers that pack three digits together cut text like this first, and never merge across a cut.
@@ -91,13 +90,6 @@ def test_the_prompt_alone_leads_to_the_same_answer_and_sources(bucket):
     for task in sample(FAMILY.name, bucket, 4):
         reader = Reader(task)
         assert_solves(task, reader, SOLVERS.get(bucket, Reader.follow_question)(reader))
-
-
-@pytest.mark.parametrize("bucket", BUCKETS)
-def test_each_spoiled_reply_gets_its_own_reason(bucket):
-    for task in sample(FAMILY.name, bucket):
-        for reason, reply in spoiled(task):
-            assert verdict_on(task, [reply]).reason == reason, reply
 
 
 @pytest.mark.parametrize("bucket", BUCKETS)
