@@ -50,7 +50,13 @@ def test_verdicts(reply, reason):
 
 @pytest.mark.parametrize(
     "turns",
-    [[], [{"keep": []}], [{"keep": KEEP, "drop": [" "]}], [{"keep": KEEP, "max_words": 0}]],
+    [
+        [],
+        [{"keep": []}],
+        [{"keep": KEEP, "drop": ["Olga"]}],
+        [{"keep": KEEP, "drop": [" "]}],
+        [{"keep": KEEP, "max_words": 0}],
+    ],
 )
 def test_a_senseless_contract_is_an_error(turns):
     with pytest.raises(ContractError):

@@ -58,6 +58,7 @@ def test_conversations_are_long_enough_and_revise_the_past(bucket):
             turns = user_turns(make(NAME, bucket, level, seed))
             revising = rf"{UNDO}|it should be|I meant|made a slip"
             assert len(turns) == length
+            assert not any("my first message" in turn for turn in turns[:-1])
             assert sum(bool(re.search(revising, turn)) for turn in turns) == revisions
 
 

@@ -1,6 +1,6 @@
 """Asking for labelled values, writing them as a reply would, and judging the lines given."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from datetime import date, timedelta
 from random import Random
 
@@ -59,14 +59,6 @@ def some_day(rng: Random) -> date:
 def long_date(day: date) -> str:
     # `strftime` would name the month in the machine's language.
     return f"{day.day} {_MONTHS[day.month - 1]} {day.year}"
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number} {noun}{'s' * (number != 1)}"
-
-
-def series(items: Sequence[str], last: str = "and") -> str:
-    return f"{', '.join(items[:-1])} {last} {items[-1]}" if len(items) > 1 else items[0]
 
 
 def bullets(items: Iterable[str]) -> str:

@@ -4,7 +4,8 @@ from datetime import timedelta
 from random import Random
 
 from ds4_assets.episode import Level, Problem, bucket
-from ds4_assets.families._shared.labelled import bullets, long_date, series, some_day
+from ds4_assets.families._shared.labelled import bullets, long_date, some_day
+from ds4_assets.families._shared.word_problems import listed
 from ds4_assets.families.memory_context_management.records import Records, exchange
 from ds4_assets.families.memory_context_management.verifier import Turn
 
@@ -22,7 +23,7 @@ LEADS = (
 
 def _rule(records: Records, which: str, fields: list[str]) -> str:
     return (
-        f"Keep the current {series(fields)} of {which}, in lines of the form "
+        f"Keep the current {listed(fields)} of {which}, in lines of the form "
         f"{records.layout(fields)}. Reply with the note alone, and mention no other "
         f"{records.noun}, no other field and no earlier value."
     )

@@ -5,8 +5,9 @@ from random import Random
 from typing import NamedTuple
 
 from ds4_assets.episode import Problem
-from ds4_assets.families._shared.labelled import capital, filled, series
+from ds4_assets.families._shared.labelled import capital, filled
 from ds4_assets.families._shared.names import CITIES, FAMILY_NAMES, GIVEN_NAMES
+from ds4_assets.families._shared.word_problems import listed
 from ds4_assets.families.memory_context_management.verifier import MemoryContract, Turn
 from ds4_assets.grading.text import words
 from ds4_assets.grading.values import Expected
@@ -100,7 +101,7 @@ class Records:
         facts = [f"its {field} is {value}" for field, value in self.held[record].items()]
         self.rng.shuffle(facts)
         lead = self.rng.choice(["{} {} is open", "{} {} is on the books", "{} {} was logged"])
-        return f"{lead.format(capital(self.noun), record)}; {series(facts)}."
+        return f"{lead.format(capital(self.noun), record)}; {listed(facts)}."
 
     def update(self, record: str, field: str) -> str:
         value = self.held[record][field] = self.new_value(record, field)
@@ -130,7 +131,7 @@ class Records:
         return Turn(keep, [*others, *stale], word_budget(keep))
 
     def layout(self, fields: Sequence[str]) -> str:
-        return series([f"`<id> {field}: <value>`" for field in fields])
+        return listed([f"`<id> {field}: <value>`" for field in fields])
 
     def _take_number(self) -> int:
         return self._numbers.pop(self.rng.randrange(len(self._numbers)))

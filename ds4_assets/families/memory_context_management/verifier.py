@@ -23,6 +23,8 @@ class Turn(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_field
     def __post_init__(self) -> None:
         if not self.keep or not all(map(str.strip, self.drop)):
             raise ValueError("a turn needs something to keep, and no blank phrase to drop")
+        if not {expected.value for expected in self.keep}.isdisjoint(self.drop):
+            raise ValueError("a value cannot be both kept and dropped")
 
 
 class MemoryContract(Contract, kw_only=True):

@@ -4,8 +4,9 @@ from itertools import combinations
 from random import Random
 
 from ds4_assets.episode import Level, Problem, bucket
-from ds4_assets.families._shared.labelled import bullets, counted, series
+from ds4_assets.families._shared.labelled import bullets
 from ds4_assets.families._shared.names import GIVEN_NAMES
+from ds4_assets.families._shared.word_problems import counted, listed
 from ds4_assets.families.planning_decomposition.briefs import RUBRIC, brief
 from ds4_assets.families.planning_decomposition.goals import Packing, Rota, Selection
 from ds4_assets.grading.values import WEEKDAYS
@@ -40,7 +41,7 @@ def load_packing(rng: Random, level: Level) -> Problem:
     goal = Packing(weights, capacities, rng.sample(parted, level.pick(1, 3, 5)))
     for label in labels:
         capacities[label] += goal.load(choice[label])
-    limits = series([f"{label} takes up to {kg} kg" for label, kg in goal.capacities.items()])
+    limits = listed([f"{label} takes up to {kg} kg" for label, kg in goal.capacities.items()])
     return brief(
         rng,
         f"{lead} {limits}. Everything here has to go, in a single trip:\n"
@@ -89,7 +90,7 @@ def staff_rota(rng: Random, level: Level) -> Problem:
         f"more than {counted(most, 'day')} in all. Any rota that keeps to this will do.\n"
         + bullets(
             f"{name} costs {sign}{pay[name]} a day and is free on "
-            + series(offers[name] or ["none of these days"])
+            + listed(offers[name] or ["none of these days"])
             for name in people
         ),
         identity=sorted([pay[name], offers[name]] for name in people),

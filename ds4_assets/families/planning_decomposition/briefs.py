@@ -5,7 +5,8 @@ from random import Random
 from typing import Any
 
 from ds4_assets.episode import Problem
-from ds4_assets.families._shared.labelled import blank, filled, form, series
+from ds4_assets.families._shared.labelled import blank, filled, form
+from ds4_assets.families._shared.word_problems import listed
 from ds4_assets.families.planning_decomposition.goals import Choice, Goal
 from ds4_assets.families.planning_decomposition.verifier import (
     FEWEST_STEPS,
@@ -48,7 +49,7 @@ def brief(
     """`choice` is one way to meet `goal`. `listing` is "list" where its order matters."""
     choice = choice or {}
     figures = [*(goal.figures(choice) if goal else ()), *values]
-    closing = rng.choice(CLOSINGS).format(series([f'"{term}"' for term in terms]))
+    closing = rng.choice(CLOSINGS).format(listed([f'"{term}"' for term in terms]))
     asked = "".join(f"{blank(label, listing)}\n" for label in choice) + form(figures)
     given = "".join(f"{label}: {', '.join(names)}\n" for label, names in choice.items())
     plan = "\n".join(f"{number}. {step}" for number, step in enumerate(steps, 1))

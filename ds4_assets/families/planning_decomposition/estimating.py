@@ -3,7 +3,8 @@
 from random import Random
 
 from ds4_assets.episode import Level, Problem, bucket
-from ds4_assets.families._shared.labelled import bullets, capital, cash, clock, series
+from ds4_assets.families._shared.labelled import bullets, capital, cash, clock
+from ds4_assets.families._shared.word_problems import listed
 from ds4_assets.families.planning_decomposition.briefs import RUBRIC, brief
 from ds4_assets.grading.values import Expected
 
@@ -42,16 +43,16 @@ def purchase_order(rng: Random, level: Level) -> Problem:
     lead = rng.choice(["Our {} has to make {}.", "Work out what our {} must buy to make {}."])
     return brief(
         rng,
-        f"{lead.format(shop, series([f'{count} {name}s' for name, count in wanted.items()]))} "
+        f"{lead.format(shop, listed([f'{count} {name}s' for name, count in wanted.items()]))} "
         + " ".join(
-            f"Each {name} uses {series([f'{count} {part}s' for part, count in used.items()])}."
+            f"Each {name} uses {listed([f'{count} {part}s' for part, count in used.items()])}."
             for name, used in uses.items()
         )
         + f"\n{bullets(offers)}\n{rules}",
         identity=[spare, sorted(facts)],
         terms=["stock", "pack"],
         steps=[
-            f"Work out how many {series([f'{part}s' for part in parts])} the job calls for.",
+            f"Work out how many {listed([f'{part}s' for part in parts])} the job calls for.",
             "Subtract what is already in stock.",
             "Round each shortfall up to whole packs.",
             "Price the packs and add them up.",

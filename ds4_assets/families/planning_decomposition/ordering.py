@@ -4,7 +4,8 @@ from itertools import combinations
 from random import Random
 
 from ds4_assets.episode import Level, Problem, bucket
-from ds4_assets.families._shared.labelled import bullets, counted, series
+from ds4_assets.families._shared.labelled import bullets
+from ds4_assets.families._shared.word_problems import counted, listed
 from ds4_assets.families.planning_decomposition.briefs import RUBRIC, brief
 from ds4_assets.families.planning_decomposition.goals import Pair, Route, Sequencing
 from ds4_assets.grading.values import Expected
@@ -57,7 +58,7 @@ def job_sequence(rng: Random, level: Level) -> Problem:
 
     def line(job: str) -> str:
         needs = [a for a, b in before if b == job]
-        after = f", can start only after {series(needs)}" if needs else ""
+        after = f", can start only after {listed(needs)}" if needs else ""
         due = f", must be done by hour {goal.due[job]}" if job in goal.due else ""
         return f"{job} takes {counted(hours[job], 'hour')}{after}{due}"
 
@@ -71,7 +72,7 @@ def job_sequence(rng: Random, level: Level) -> Problem:
         terms=["order", "deadline"],
         steps=[
             "List what each job has to wait for.",
-            f"Work back from the deadline on {series(list(goal.due))}.",
+            f"Work back from the deadline on {listed(list(goal.due))}.",
             "Fix an order and add up the hours along it.",
             f"Check every condition, and read off when {goal.watched} is done.",
         ],
@@ -150,7 +151,7 @@ def critical_path(rng: Random, level: Level) -> Problem:
         "without delaying the project's earliest finish. The critical jobs are all those with no "
         "slack.\n"
         + bullets(
-            f"{job} takes {counted(days[job], 'day')} and needs {series(needs[job] or ['nothing'])}"
+            f"{job} takes {counted(days[job], 'day')} and needs {listed(needs[job] or ['nothing'])}"
             for job in rng.sample(jobs, len(jobs))
         ),
         identity=[[days[job], sorted(map(jobs.index, needs[job]))] for job in jobs],

@@ -5,16 +5,9 @@ from functools import partial
 from random import Random
 
 from ds4_assets.episode import Level, Problem, bucket
-from ds4_assets.families._shared.labelled import (
-    bullets,
-    cash,
-    clock,
-    counted,
-    long_date,
-    series,
-    some_day,
-)
+from ds4_assets.families._shared.labelled import bullets, cash, clock, long_date, some_day
 from ds4_assets.families._shared.names import CITIES, GIVEN_NAMES
+from ds4_assets.families._shared.word_problems import counted, listed
 from ds4_assets.families.stateful_dialogue.scenario import (
     Change,
     Question,
@@ -56,7 +49,13 @@ def booking(rng: Random, level: Level) -> Problem:
         match rng.randrange(8):
             case 0:
                 text = "Push the whole stay back by {}, so that it starts and ends later."
-                return Change(text, "the postponement", add("day"), [2 * n for n in few], _days)
+                return Change(
+                    text,
+                    "the pushing back of the whole stay",
+                    add("day"),
+                    [2 * n for n in few],
+                    _days,
+                )
             case 1:
                 text = "Shift the whole stay {} earlier."
                 return Change(text, "the shift to earlier dates", add("day", -1), few, _days)
@@ -101,7 +100,7 @@ def booking(rng: Random, level: Level) -> Problem:
         return cash(100 * rates[s["room"]] * s["guests"] * s["nights"], sign)
 
     request = rng.choice(["I am booking a {} in {}", "Help me keep track of our {} stay in {}"])
-    prices = series([f"{sign}{rate} for {name}" for name, rate in rates.items()])
+    prices = listed([f"{sign}{rate} for {name}" for name, rate in rates.items()])
     scenario = Scenario(
         opening=(
             f"{request.format(place, rng.choice(CITIES))}: {start['guests']} guests in {room} "

@@ -6,8 +6,9 @@ from operator import itemgetter
 from random import Random
 
 from ds4_assets.episode import Level, Problem, bucket
-from ds4_assets.families._shared.labelled import bullets, capital, cash, series
+from ds4_assets.families._shared.labelled import bullets, capital, cash
 from ds4_assets.families._shared.names import CITIES, GIVEN_NAMES
+from ds4_assets.families._shared.word_problems import listed
 from ds4_assets.families.stateful_dialogue.scenario import (
     Change,
     Question,
@@ -87,7 +88,7 @@ def budget(rng: Random, level: Level) -> Problem:
         )
 
     lead = rng.choice(["Help me track our {} budget.", "I am in charge of a {} budget."])
-    shares = series([f"{show(amount)} for {line}" for line, amount in start.items()])
+    shares = listed([f"{show(amount)} for {line}" for line, amount in start.items()])
     scenario = Scenario(
         opening=f"{lead.format(purpose)} Right now we have {shares}.",
         facts=list(start.values()),
@@ -199,7 +200,7 @@ def shared_expenses(rng: Random, level: Level) -> Problem:
             )
             return Change(text, topic, move(other, payer), amounts, show)
         sharers = rng.sample(friends, rng.randint(2, len(friends)))
-        among = "everyone" if len(sharers) == len(friends) else f"just {series(sharers)}"
+        among = "everyone" if len(sharers) == len(friends) else f"just {listed(sharers)}"
         outlay = rng.choice(OUTLAYS.split(", "))
 
         def split(s: State, bill: int) -> State:
@@ -222,8 +223,8 @@ def shared_expenses(rng: Random, level: Level) -> Problem:
     lead = rng.choice(["{} are on a trip to {}.", "I keep the accounts for {} on holiday in {}."])
     scenario = Scenario(
         opening=(
-            f"{lead.format(series(friends), rng.choice(CITIES))} So far "
-            f"{series([f'{friend} has paid {show(amount)}' for friend, amount in paid.items()])}, "
+            f"{lead.format(listed(friends), rng.choice(CITIES))} So far "
+            f"{listed([f'{friend} has paid {show(amount)}' for friend, amount in paid.items()])}, "
             "all of it shared equally by everyone. A person's balance is what they are owed, and "
             "is negative if they owe money."
         ),

@@ -6,8 +6,9 @@ from operator import itemgetter
 from random import Random
 
 from ds4_assets.episode import Level, Problem, bucket
-from ds4_assets.families._shared.labelled import bullets, counted, series
+from ds4_assets.families._shared.labelled import bullets
 from ds4_assets.families._shared.names import GIVEN_NAMES
+from ds4_assets.families._shared.word_problems import counted, listed
 from ds4_assets.families.stateful_dialogue.scenario import Change, Question, Scenario, State, add
 from ds4_assets.families.stateful_dialogue.script import RUBRIC, converse
 
@@ -57,7 +58,7 @@ def waiting_list(rng: Random, level: Level) -> Problem:
                 text = rng.choice(["{} has cancelled.", "{} cancelled, so take that name off."])
                 return Change(text, "{}'s cancellation", cancel, present)
             case 2:
-                text = "Send {} to the very back of the waiting list."
+                text = "Send {} to the very back of the waiting list, giving up any place held."
                 topic = "{}'s move to the back"
                 return Change(text, topic, partial(resend, front=False), present)
             case 3:
@@ -87,7 +88,7 @@ def waiting_list(rng: Random, level: Level) -> Problem:
         opening=(
             f"{lead.format(rng.choice(CLASSES), places)} Everyone else joins the back of a waiting "
             "list, and a free place goes at once to the person at its front. In order, "
-            f"{series(signed)} have signed up."
+            f"{listed(signed)} have signed up."
         ),
         facts=[places, signed],
         start={"queue": signed, "places": places},
@@ -155,7 +156,7 @@ def equipment_custody(rng: Random, level: Level) -> Problem:
     scenario = Scenario(
         opening=f"{lead.format(group)} At the moment:\n"
         + bullets(
-            f"{person} has {series([f'the {x}' for x in things if start[x] == person])}"
+            f"{person} has {listed([f'the {x}' for x in things if start[x] == person])}"
             for person in people
         ),
         facts=sorted(start.items()),
@@ -242,7 +243,7 @@ def access_rights(rng: Random, level: Level) -> Problem:
             f"{lead.format(site)} People can enter every room that any of their teams has access "
             "to. A suspended person keeps their teams but can enter nothing.\n"
             + bullets(
-                f"{team} ({', '.join(members)}) has access to the {series(doors)}"
+                f"{team} ({', '.join(members)}) has access to the {listed(doors)}"
                 for team, members, doors in facts
             )
         ),

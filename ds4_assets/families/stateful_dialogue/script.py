@@ -3,7 +3,8 @@
 from random import Random
 
 from ds4_assets.episode import Level, Problem
-from ds4_assets.families._shared.labelled import filled, form, series
+from ds4_assets.families._shared.labelled import filled, form
+from ds4_assets.families._shared.word_problems import listed
 from ds4_assets.families.stateful_dialogue.scenario import Change, Question, Scenario, State
 from ds4_assets.families.stateful_dialogue.verifier import DialogueContract
 from ds4_assets.grading.values import Expected
@@ -78,13 +79,13 @@ def _write(rng: Random, level: Level, scenario: Scenario) -> "_Script":
     for _ in range(level.pick(1, 2, 3)):
         script.change()
     script.ask()
-    for twist in twists:
+    for number, twist in enumerate(twists, 1):
         twist()
         if twist == script.what_if:
             continue
         for _ in range(level.pick(twist == script.aside, 1, 2)):
             script.change()
-        script.ask(look_back=level > Level.easy and twist == twists[-1])
+        script.ask(look_back=level > Level.easy and number == len(twists))
     return script
 
 
@@ -158,7 +159,7 @@ class _Script:
         if not chosen:
             raise _DeadEndError
         values = [_expected(question.key, question, self.state) for question in chosen]
-        request = self.rng.choice(requests).format(series([q.phrase for q in chosen]))
+        request = self.rng.choice(requests).format(listed([q.phrase for q in chosen]))
         if look_back and (past := _telling(pool, self.scenario.start, self.state)):
             values.append(_expected(f"{past.key} originally", past, self.scenario.start))
             request += f" Also remind me of {past.phrase}, going by my first message alone."
