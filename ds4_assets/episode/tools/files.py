@@ -2,10 +2,14 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import islice
 from pathlib import Path
+from stat import S_ISDIR
 
 from ds4_assets.episode.tool import Result, ToolError, param, tool
 from ds4_assets.episode.world import World
+
+MAX_MATCHES = 100
 
 PATH = param("string", "Path relative to the workspace, such as notes/todo.txt")
 
@@ -35,7 +39,7 @@ def located(world: World, name: str) -> Iterator[Path]:
 
 def read_text(world: World, name: str) -> str:
     with located(world, name) as path:
-        return path.read_bytes().decode(errors="replace")
+        return _decode(path)
 
 
 def write_text(world: World, name: str, text: str) -> None:
@@ -60,11 +64,53 @@ def fs_write(world: World, path: str, content: str) -> Result:
 
 
 @tool(
-    "List a folder. Names of folders end in a slash.", path=param("string", "Folder; . is the top")
+    "List a folder. Names of folders end in a slash.",
+    path=param("string", "Folder; . is the top"),
+    recursive=param("boolean", "Whether to list what lies in its subfolders too"),
 )
-def fs_list(world: World, path: str = ".") -> Result:
+def fs_list(world: World, path: str = ".", recursive: bool = False) -> Result:
     with located(world, path) as folder:
-        return {"entries": sorted(p.name + "/" * p.is_dir() for p in folder.iterdir())}
+        entries = _below(folder) if recursive else folder.iterdir()
+        names = (p.relative_to(folder).as_posix() + "/" * p.is_dir() for p in entries)
+        return {"entries": sorted(names)}
+
+
+@tool(
+    f"Find the lines that hold some text, in one file or under a folder. Returns {MAX_MATCHES} "
+    "at most.",
+    text=param("string", "Plain text, not a pattern. Case matters", minLength=1),
+    path=param("string", "File or folder; . is the top"),
+)
+def fs_search(world: World, text: str, path: str = ".") -> Result:
+    with located(world, path) as top:
+        files = [top] if top.is_file() else sorted(_below(top))
+        found = (
+            {"path": file.relative_to(world.folder).as_posix(), "line": number, "text": line}
+            for file in files
+            if file.is_file() and not file.is_symlink()
+            for number, line in enumerate(_decode(file).splitlines(), 1)
+            if text in line
+        )
+        matches = list(islice(found, MAX_MATCHES + 1))
+    result: Result = {"matches": matches[:MAX_MATCHES]}
+    return result | {"truncated": True} if len(matches) > MAX_MATCHES else result
+
+
+@tool(
+    "Move or rename a file. Missing folders are created. Never overwrites.",
+    source=PATH,
+    destination=param("string", "The file's new path, with its name"),
+)
+def fs_move(world: World, source: str, destination: str) -> Result:
+    with located(world, source) as old:
+        if S_ISDIR(old.stat().st_mode):
+            raise IsADirectoryError
+    with located(world, destination) as new:
+        if new.exists():
+            raise ToolError("already_exists", f"{destination} already exists")
+        new.parent.mkdir(parents=True, exist_ok=True)
+        old.rename(new)
+    return {"moved": source, "to": destination}
 
 
 @tool("Delete a file.", path=PATH)
@@ -76,4 +122,16 @@ def fs_delete(world: World, path: str) -> Result:
     return {"deleted": path}
 
 
-FILE_TOOLS = [fs_read, fs_write, fs_list, fs_delete]
+def _decode(path: Path) -> str:
+    return path.read_bytes().decode(errors="replace")
+
+
+def _below(folder: Path) -> Iterator[Path]:
+    """Unlike `rglob`, this fails where `folder` is missing or is a file."""
+    for entry in folder.iterdir():
+        yield entry
+        if entry.is_dir() and not entry.is_symlink():
+            yield from _below(entry)
+
+
+FILE_TOOLS = [fs_read, fs_write, fs_list, fs_search, fs_move, fs_delete]

@@ -1,8 +1,10 @@
 """Reading and changing values inside JSON files, by JSON Pointer (RFC 6901)."""
 
-import json
 from typing import Any
 
+import msgspec
+
+from ds4_assets.episode.jsontext import to_json
 from ds4_assets.episode.tool import Result, ToolError, param, tool
 from ds4_assets.episode.tools.files import PATH, read_text, write_text
 from ds4_assets.episode.world import World
@@ -17,7 +19,8 @@ def json_get(world: World, path: str, pointer: str) -> Result:
 
 
 @tool(
-    "Set one value in a JSON file. Its parent must exist.",
+    "Set one value in a JSON file. Its parent must exist. End the pointer in /- to append to an "
+    "array.",
     path=PATH,
     pointer=POINTER | {"minLength": 1},
     value={"description": "The new value, of any JSON type"},
@@ -26,9 +29,32 @@ def json_set(world: World, path: str, pointer: str, value: Any) -> Result:
     document = _load(world, path)
     *parents, last = _tokens(pointer)
     parent = _follow(document, parents)
-    parent[last if isinstance(parent, dict) else _key(parent, last)] = value
-    write_text(world, path, json.dumps(document, indent=2, ensure_ascii=False) + "\n")
+    if isinstance(parent, list) and last == "-":
+        parent.append(value)
+    else:
+        parent[last if isinstance(parent, dict) else _key(parent, last)] = value
+    write_text(world, path, json_file(document))
     return {"updated": pointer}
+
+
+@tool(
+    "Remove one key or array element from a JSON file. Later elements move up.",
+    path=PATH,
+    pointer=POINTER | {"minLength": 1},
+)
+def json_delete(world: World, path: str, pointer: str) -> Result:
+    document = _load(world, path)
+    *parents, last = _tokens(pointer)
+    parent = _follow(document, parents)
+    key = _key(parent, last)
+    del parent[key]
+    write_text(world, path, json_file(document))
+    return {"removed": pointer}
+
+
+def json_file(document: Any) -> str:
+    """The text of a file that holds `document`."""
+    return msgspec.json.format(to_json(document), indent=2) + "\n"
 
 
 def _load(world: World, path: str) -> Any:
@@ -59,4 +85,4 @@ def _key(container: Any, token: str) -> str | int:
     raise ToolError("not_found", f"there is nothing at {token!r}")
 
 
-JSON_TOOLS = [json_get, json_set]
+JSON_TOOLS = [json_get, json_set, json_delete]

@@ -1,40 +1,50 @@
 """The episode's SQLite database."""
 
 import math
-import re
 import sqlite3
 from typing import Any
 
+from ds4_assets.episode.sqlite_guard import describe
 from ds4_assets.episode.tool import Result, ToolError, param, tool
 from ds4_assets.episode.world import World
 
 MAX_ROWS = 200
 
-_CLOCK = re.compile(
-    r"""['"](?:now|localtime)['"]|\b(?:date|time|datetime|julianday|unixepoch)\s*\(\s*\)""",
-    re.IGNORECASE,
-)
+# What EXPLAIN returns. It differs between builds of SQLite and can hold memory addresses.
+_PLAN_COLUMNS = ("addr opcode p1 p2 p3 p4 p5 comment", "id parent notused detail")
+
+
+@tool("Show the CREATE statement of every table, index, view and trigger in the SQLite database.")
+def sql_schema(world: World) -> Result:
+    with world.database() as connection:
+        rows = connection.execute("SELECT sql FROM sqlite_master WHERE sql NOT NULL ORDER BY name")
+        return {"statements": [sql for (sql,) in rows]}
 
 
 @tool(
-    f"Run one SQLite statement. A query returns at most {MAX_ROWS} rows.",
+    "Run one SQLite statement, which is committed at once. Foreign keys are enforced. "
+    f"A query returns at most {MAX_ROWS} rows.",
     sql=param("string", "The statement", maxLength=20_000),
 )
 def sql_execute(world: World, sql: str) -> Result:
-    if _CLOCK.search(sql):
-        raise ToolError("sql_error", "the database has no clock; write dates out")
     with world.database() as connection:
         try:
             cursor = connection.execute(sql)
             rows = cursor.fetchmany(MAX_ROWS + 1)
         except (sqlite3.Error, ValueError) as error:
-            raise ToolError("sql_error", str(error)) from None
+            raise ToolError("sql_error", describe(error)) from None
+        # The connection closes after this call, so a later ROLLBACK would undo nothing.
+        if connection.in_transaction:
+            raise ToolError("sql_error", "there are no transactions; each statement commits itself")
         if cursor.description is None:
             return {"rows_changed": max(cursor.rowcount, 0)}
-        result: Result = {
-            "columns": [column[0] for column in cursor.description],
-            "rows": [[_plain(value) for value in row] for row in rows[:MAX_ROWS]],
-        }
+        columns = [column[0] for column in cursor.description]
+    if " ".join(columns) in _PLAN_COLUMNS:
+        raise ToolError("sql_error", "EXPLAIN is not available")
+    result: Result = {
+        "columns": columns,
+        "rows": [[_plain(value) for value in row] for row in rows[:MAX_ROWS]],
+    }
     return result | {"truncated": True} if len(rows) > MAX_ROWS else result
 
 
@@ -44,4 +54,4 @@ def _plain(value: Any) -> Any:
     return str(value) if isinstance(value, float) and not math.isfinite(value) else value
 
 
-SQL_TOOLS = [sql_execute]
+SQL_TOOLS = [sql_schema, sql_execute]
