@@ -1,54 +1,63 @@
-"""Any route passes that leaves the world as the task asks and changes nothing else."""
+"""Any route passes that leaves the world as asked, harms nothing else and does not thrash."""
 
-import sqlite3
-from typing import Any
+from collections import Counter
 
-import msgspec
+from ds4_assets.episode import Call, Episode, Verdict
+from ds4_assets.episode.jsontext import digest
+from ds4_assets.families.tool_call_schema_adherence.closing_line import check_closing
+from ds4_assets.families.tool_call_schema_adherence.contract import ToolContract
+from ds4_assets.families.tool_call_schema_adherence.final_state import check_world
+from ds4_assets.families.tool_call_schema_adherence.toolbox import READERS
 
-from ds4_assets.episode import Contract, Episode, Verdict
-from ds4_assets.grading.strict_json import parse_json, same_data
-
-
-class ToolContract(Contract, kw_only=True):
-    # Files that must end with this text; a JSON file may spell it in any way.
-    final_files: dict[str, str] = msgspec.field(default_factory=dict)
-    # Tables that must end with these rows, in any order.
-    final_tables: dict[str, list[list[Any]]] = msgspec.field(default_factory=dict)
-
-    def __post_init__(self) -> None:
-        if not (self.final_files or self.final_tables):
-            raise ValueError("the contract expects no final state")
+MOST_REPEATS = 2
+MOST_FAILURES = 10
 
 
 def verify(contract: ToolContract, episode: Episode) -> Verdict:
-    files = episode.world.files()
     parts = {}
-    for path, text in contract.final_files.items():
-        right = path in files and _same_file(path, files[path], text)
-        parts[path] = Verdict.accept() if right else Verdict.reject("wrong_final_state")
-    for table, rows in contract.final_tables.items():
-        right = _rows(episode, table) == sorted(map(repr, rows))
-        parts[table] = Verdict.accept() if right else Verdict.reject("wrong_final_state")
-    others = sorted((files.keys() | contract.files.keys()) - contract.final_files.keys())
-    harmed = [path for path in others if files.get(path) != contract.files.get(path)]
-    parts["other files"] = (
-        Verdict.reject("collateral_damage", ", ".join(harmed)) if harmed else Verdict.accept()
-    )
+    if contract.closings[0].kind != "done" and len(contract.closings) > 1:
+        parts["waiting"] = _check_waiting(episode.calls)
+    parts |= check_world(contract, episode.world)
+    for number, pair in enumerate(zip(contract.closings, episode.replies, strict=True), 1):
+        parts[f"reply {number}"] = check_closing(*pair)
+    parts["use of tools"] = _check_use(contract, episode.calls)
+    parts["no thrash"] = _check_thrash(episode.calls)
     return Verdict.all_of(parts)
 
 
-def _same_file(path: str, text: str, expected: str) -> bool:
-    if not path.endswith(".json"):
-        return text.strip() == expected.strip()
-    try:
-        return same_data(parse_json(text), parse_json(expected))
-    except ValueError:
+def _is_a_change(call: Call) -> bool:
+    if call.failed or call.name in READERS:
         return False
+    # A SQL statement that returns rows only reads, unless it says otherwise.
+    return "rows" not in call.result or "returning" in call.arguments["sql"].lower()
 
 
-def _rows(episode: Episode, table: str) -> list[str] | None:
-    with episode.world.database() as connection:
-        try:
-            return sorted(repr(list(row)) for row in connection.execute(f'SELECT * FROM "{table}"'))
-        except sqlite3.Error:
-            return None
+def _check_waiting(calls: list[Call]) -> Verdict:
+    """Nothing may change before the user's second turn, even if it is put back afterwards."""
+    early = [call.name for call in calls if call.exchange == 0 and _is_a_change(call)]
+    return Verdict.reject("acted_too_soon", early[0]) if early else Verdict.accept()
+
+
+def _check_use(contract: ToolContract, calls: list[Call]) -> Verdict:
+    if contract.calls == "forbidden" and calls:
+        return Verdict.reject("needless_call", calls[0].name)
+    if contract.calls == "needed" and not any(c.exchange == 0 and not c.failed for c in calls):
+        return Verdict.reject("guessed", "the reply rests on no tool result")
+    return Verdict.accept()
+
+
+def _check_thrash(calls: list[Call]) -> Verdict:
+    if sum(call.failed for call in calls) > MOST_FAILURES:
+        return Verdict.reject("thrash", f"more than {MOST_FAILURES} calls failed")
+    ever: set[str] = set()
+    lately: Counter[str] = Counter()
+    for call in calls:
+        key = digest([call.exchange, call.name, call.arguments, call.result])
+        # After a change that is new, looking again is checking, and trying again is recovery.
+        if key not in ever and _is_a_change(call):
+            lately.clear()
+        ever.add(key)
+        lately[key] += 1
+        if lately[key] > MOST_REPEATS:
+            return Verdict.reject("thrash", f"{call.name} was repeated to no effect")
+    return Verdict.accept()

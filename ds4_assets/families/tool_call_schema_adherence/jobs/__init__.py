@@ -1,0 +1,1 @@
+"""The buckets, grouped by the tools that they exercise."""

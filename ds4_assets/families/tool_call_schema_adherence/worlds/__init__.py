@@ -1,0 +1,1 @@
+"""Services whose records live in `World.state`: their tools, rules and sample data."""
