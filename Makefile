@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: install run test lint
+.PHONY: install run test test-live lint
 
 install: .venv/installed
 
@@ -21,3 +21,7 @@ lint: install
 
 test: lint
 	$(BIN)/pytest -n auto
+
+# A real webserver, daemon and browser. Needs chromium on the PATH.
+test-live: install
+	$(BIN)/pytest -m live -n 2

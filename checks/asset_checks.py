@@ -4,11 +4,13 @@ import warnings
 from collections.abc import Iterator, Mapping, Sequence
 
 import dagster as dg
+from dagster._core.definitions.asset_checks.asset_check_evaluation import AssetCheckEvaluation
 
 from checks.gate import Outcome
 
 Events = Iterator[dg.AssetCheckResult | dg.MaterializeResult[None]]
 
+BUILD_TAG = "proofset/build"
 _COLUMNS = dg.TableSchema([dg.TableColumn("rule"), dg.TableColumn("offender")])
 
 
@@ -35,6 +37,25 @@ def check_result(outcome: Outcome, *, warning: bool = False) -> dg.AssetCheckRes
         severity=dg.AssetCheckSeverity.WARN if warning else dg.AssetCheckSeverity.ERROR,
         metadata={"failures": outcome.failures} | ({} if outcome.passed else {"rows": offenders}),
     )
+
+
+def warn(bands: Mapping[str, str], found: Mapping[str, str]) -> Iterator[dg.AssetCheckResult]:
+    """A result for each band, given what is outside it. These hold nothing back."""
+    for name in bands:
+        outcome = Outcome.of(name, {found[name]: "within its band"} if name in found else {})
+        yield check_result(outcome, warning=True)
+
+
+def offenders_of(check: AssetCheckEvaluation) -> list[tuple[str, str]]:
+    """The rule and the offender of each sample that `check_result` attached."""
+    rows = check.metadata.get("rows")
+    records = rows.records if isinstance(rows, dg.TableMetadataValue) else []
+    return [(str(record.data["rule"]), str(record.data["offender"])) for record in records]
+
+
+def batch_of(run: dg.DagsterRun) -> str:
+    """The build or backfill that a run is part of. One cause raises one alert within it."""
+    return run.tags.get(BUILD_TAG) or run.tags.get("dagster/backfill") or run.run_id
 
 
 def enforce(outcomes: Sequence[Outcome]) -> Iterator[dg.AssetCheckResult]:

@@ -8,22 +8,24 @@ import dagster as dg
 import msgspec
 import pyarrow as pa
 
-from checks.asset_checks import Events, check_result, check_specs, enforce
+from checks.asset_checks import Events, batch_of, check_result, check_specs, enforce, warn
 from checks.gate import Outcome, run_checks
 from ds4_assets import freshness, metadata
 from ds4_assets.corpus import Corpus
+from ds4_assets.curation.quality import CORPUS_BANDS, FAMILY_BANDS, corpus_warnings, family_warnings
 from ds4_assets.examiner import Examiner
 from ds4_assets.generation.fleet import run_fleet
 from ds4_assets.generation.spool import Harvest
+from ds4_assets.monitor import Monitor
 from ds4_assets.release.audit import check_across_families
-from ds4_assets.release.writer import require_complete, write_release
+from ds4_assets.release.writer import require_complete, shortfalls, write_release
 from ds4_assets.stages import STAGES, Partition, Stage
 from resources.scratch import scratch
 from resources.settings import Settings
 from resources.warehouse import in_batches
 
 RELEASE = dg.AssetKey(["ds4", "release"])
-_COMPLETE = {"complete": "The family has all the rows that were asked for."}
+_COMPLETE = {"complete": "Each family has all the rows that were asked for."}
 _RELEASE_CHECKS = {
     "schema": "The written files have the documented columns, types and values.",
     "leakage": "Across all families, no id repeats and no problem or prompt is in two splits.",
@@ -58,6 +60,7 @@ def definitions(settings: Settings, harvests: Mapping[str, Harvest]) -> dg.Defin
     outline = Ds4(Corpus(settings))
     families = dg.StaticPartitionsDefinition(list(outline.corpus.families))
     tables = [_table_asset(stage, families, outline.partition("")) for stage in STAGES.values()]
+    tables.insert(0, _orders_asset(families))
     description = "Every stage of one family. Backfill it to redo several."
     return dg.Definitions(
         assets=[*tables, _release_asset()],
@@ -67,6 +70,21 @@ def definitions(settings: Settings, harvests: Mapping[str, Harvest]) -> dg.Defin
         ],
         resources={"ds4": dg.ResourceDefinition(lambda _: Ds4(Corpus(settings), harvests))},
     )
+
+
+def _orders_asset(families: dg.StaticPartitionsDefinition) -> dg.AssetsDefinition:
+    @dg.asset(key=key_of("orders"), group_name="ds4_rows", partitions_def=families)
+    def orders(
+        context: dg.AssetExecutionContext, ds4: dg.ResourceParam[Ds4]
+    ) -> dg.MaterializeResult[None]:
+        """What the settings ask of each family. When that changes, what follows is marked stale."""
+        corpus, family = ds4.corpus, context.partition_key
+        return dg.MaterializeResult(
+            metadata={"target rows": corpus.orders[family].rows, "teacher": corpus.teacher_model},
+            data_version=dg.DataVersion(freshness.order_version(corpus, family)),
+        )
+
+    return orders
 
 
 def _table_asset(
@@ -80,10 +98,10 @@ def _table_asset(
         group_name="ds4_configs" if stage.name in freshness.CONFIGS else "ds4_rows",
         kinds={"duckdb"},
         partitions_def=families,
-        deps=[key_of(name) for name in freshness.INPUTS[stage.name]],
+        deps=[key_of(name) for name in freshness.INPUTS[stage.name] or ["orders"]],
         code_version=freshness.stage_code(stage.name),
         check_specs=check_specs(
-            key_of(stage.name), checks | ({} if stage.make else _COMPLETE), families
+            key_of(stage.name), checks | ({} if stage.make else _COMPLETE | FAMILY_BANDS), families
         ),
         output_required=False,
     )
@@ -104,12 +122,18 @@ def _generate(
     with ExitStack() as stack:
         if harvest is None:
             folder = stack.enter_context(scratch(corpus.warehouse.folder))
-            session = corpus.teacher(context.run.run_id)
-            harvest = run_fleet([corpus.orders[family]], session, folder, lambda _: None)[family]
+            run = context.run
+            monitor = stack.enter_context(Monitor(corpus.settings, batch_of(run), run.run_id))
+            session = corpus.teacher(run.run_id)
+            harvest = run_fleet([corpus.orders[family]], session, folder, monitor.watch)[family]
         progress = harvest.progress
         missing = {progress.shortfall(): progress.stop.kind} if progress.stop else {}
         # Reported and not enforced: the attempts are sound, and `release` decides on the rest.
         yield check_result(Outcome.of("complete", missing))
+        bands, by_model = corpus.settings.quality, bool(corpus.settings.teacher)
+        yield from warn(
+            FAMILY_BANDS, family_warnings(family, progress.tally, bands, by_model=by_model)
+        )
         yield from _store(stage, partition, in_batches(harvest.records(), stage.columns), harvest)
 
 
@@ -125,7 +149,7 @@ def _store(
         )
         stamp = corpus.warehouse.publish(draft, stage.name, family, recipe, content, facts)
     yield dg.MaterializeResult(
-        metadata=metadata.of_partition(partition, stage.name, stamp),
+        metadata=metadata.of_partition(corpus, stage.name, family, stamp),
         data_version=dg.DataVersion(stamp.version),
     )
 
@@ -138,7 +162,7 @@ def _release_asset() -> dg.AssetsDefinition:
         kinds={"parquet", "huggingface"},
         deps=[key_of(name) for name in freshness.CONFIGS],
         code_version=freshness.stage_code("release"),
-        check_specs=check_specs(RELEASE, _RELEASE_CHECKS),
+        check_specs=check_specs(RELEASE, _RELEASE_CHECKS | _COMPLETE | CORPUS_BANDS),
         output_required=False,
     )
     def release(config: ReleaseConfig, ds4: dg.ResourceParam[Ds4]) -> Events:
@@ -146,6 +170,7 @@ def _release_asset() -> dg.AssetsDefinition:
         if not config.replace:
             freshness.require_same_teacher(corpus)
         recipe = freshness.release_recipe(corpus)
+        yield check_result(Outcome.of("complete", shortfalls(corpus)))
         require_complete(corpus, allow_partial=config.allow_partial)
         with corpus.shelf.draft() as folder:
             manifest = write_release(corpus, folder, recipe)
@@ -153,6 +178,10 @@ def _release_asset() -> dg.AssetsDefinition:
             if freshness.release_recipe(corpus) != recipe:
                 raise dg.Failure("A partition changed while the release was being written.")
             corpus.shelf.publish(folder)
+        bands, by_model = corpus.settings.quality, bool(corpus.settings.teacher)
+        yield from warn(
+            CORPUS_BANDS, corpus_warnings(manifest["statistics"], bands, by_model=by_model)
+        )
         yield dg.MaterializeResult(
             metadata=metadata.of_release(corpus, manifest), data_version=dg.DataVersion(recipe)
         )

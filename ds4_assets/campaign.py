@@ -21,8 +21,8 @@ class Standing(NamedTuple):
 
 def standing(corpus: Corpus) -> Standing:
     reports, found = {}, Standing({}, {}, Spend(), running=False)
-    if corpus.settings.teacher and Ledger.location(corpus.settings.data_dir).exists():
-        with Ledger(corpus.settings.data_dir) as ledger:
+    if corpus.settings.teacher and corpus.settings.ledger_path.exists():
+        with Ledger(corpus.settings) as ledger:
             running = ledger.recover() > 0
             reports = ledger.rows(tables.progress, corpus.campaign)
             found = Standing({}, ledger.states(corpus.campaign), ledger.spend(), running)

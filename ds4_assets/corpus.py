@@ -45,7 +45,8 @@ class Corpus:
 
     @cached_property
     def orders(self) -> dict[str, Order]:
-        return {name: self.order(name, rows) for name, rows in self._asked.items()}
+        grown = self._grown_targets()
+        return {n: self.order(n, max(rows, grown.get(n, 0))) for n, rows in self._asked.items()}
 
     def order(self, name: str, rows: int) -> Order:
         ds4, family = self.settings.ds4, _family("", name)
@@ -68,7 +69,7 @@ class Corpus:
         from ds4_assets.generation.model_teacher import ModelTeacher
         from resources.ledger.store import Ledger
 
-        with Ledger(self.settings.data_dir) as ledger:
+        with Ledger(self.settings) as ledger:
             model = ModelTeacher(self.settings.teacher, ledger, self.campaign, run_id)
             async with model.session():
                 yield model
@@ -78,6 +79,16 @@ class Corpus:
         folder = Path(families.__file__).parent
         own = self.family_files.get(family)
         return [own] if own else [folder / family, folder / "_shared"]
+
+    def _grown_targets(self) -> dict[str, int]:
+        if not self.settings.ledger_path.exists():
+            return {}
+        from resources.ledger import tables
+        from resources.ledger.store import Ledger
+
+        with Ledger(self.settings) as ledger:
+            rows = ledger.rows(tables.targets, self.campaign)
+        return {name: row.row_count for name, row in rows.items()}
 
     def _is_excluded(self, family: Family[Any], task: Task) -> bool:
         return bool(self.settings.ds4.exclude) and self._exclusions.blocks(family, task)

@@ -41,6 +41,11 @@ def recipe(corpus: Corpus, stage: str, family: str) -> str:
     return fingerprint(stage, stage_code(stage), _content(corpus, stage, family), inputs)
 
 
+def order_version(corpus: Corpus, family: str) -> str:
+    """A hash of what is particular to a family: its settings, its target and its own code."""
+    return fingerprint(_content(corpus, "generated", family), corpus.settings.ds4.license)
+
+
 def stale_stages(corpus: Corpus, family: str) -> list[str]:
     """The stages that are missing, damaged or out of date, and those that follow from them."""
     stale: list[str] = []

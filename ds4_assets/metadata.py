@@ -1,18 +1,20 @@
 """What the Dagster UI shows of each materialization. It plots the numbers over time."""
 
+import re
 from collections.abc import Mapping
 from typing import Any
 
 import dagster as dg
 
 from ds4_assets.corpus import Corpus
-from ds4_assets.freshness import progress_of
-from ds4_assets.stages import Partition
+from ds4_assets.freshness import CONFIGS, progress_of
+from ds4_assets.transcripts import readable
 from resources.warehouse import Stamp
 
+_SAMPLES, _LONGEST_MESSAGE = 3, 700
 
-def of_partition(partition: Partition, stage: str, stamp: Stamp) -> dict[str, Any]:
-    corpus, family = partition.corpus, partition.family
+
+def of_partition(corpus: Corpus, stage: str, family: str, stamp: Stamp) -> dict[str, Any]:
     tally = progress_of(corpus, family).tally
     return {
         "dagster/partition_row_count": stamp.rows,
@@ -22,7 +24,8 @@ def of_partition(partition: Partition, stage: str, stamp: Stamp) -> dict[str, An
         "input tokens": tally.input_tokens,
         "output tokens": tally.output_tokens,
         "cost (USD)": tally.usd,
-        "file": dg.MetadataValue.path(corpus.warehouse.path(stage, family)),
+        "samples": _samples(corpus, "splits" if stage in CONFIGS else stage, family),
+        "query": f'proofset sql "FROM ds4.{stage} LIMIT 5"',
     }
 
 
@@ -35,4 +38,17 @@ def of_release(corpus: Corpus, manifest: Mapping[str, Any]) -> dict[str, Any]:
         "teacher": corpus.teacher_model,
         "partial": manifest["partial"],
         "folder": dg.MetadataValue.path(corpus.shelf.path),
+        "report": dg.MetadataValue.path(corpus.shelf.path / "report.html"),
     }
+
+
+def _samples(corpus: Corpus, stage: str, family: str) -> dg.MarkdownMetadataValue:
+    query = f"SELECT id, reason, messages FROM rows LIMIT {_SAMPLES}"
+    blocks = []
+    for row in corpus.warehouse.table(stage, family).records(query):
+        lines = [f"[{kind}] {text}" for kind, text in readable(row["messages"], _LONGEST_MESSAGE)]
+        text = "\n\n".join([f"{row['id']}: {row['reason']}", *lines])
+        # Longer than any run of backticks inside, so that a model's text cannot end the block.
+        fence = "`" * (max(map(len, re.findall("`+", text)), default=0) + 3)
+        blocks.append(f"{fence}text\n{text}\n{fence}")
+    return dg.MetadataValue.md("\n\n".join(blocks))

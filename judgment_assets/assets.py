@@ -12,7 +12,7 @@ from checks.asset_checks import Events, check_specs, enforce
 from checks.gate import Check, run_checks
 from checks.judgment_audit.compare import CHECKS as AUDIT
 from judgment_assets import items
-from judgment_assets.corpus import Corpus, stage_code
+from judgment_assets.corpus import Corpus
 from judgment_assets.release.audit import against_originals
 from judgment_assets.release.writer import write_release
 from judgment_assets.stages import TOKEN_COLUMNS, count_tokens, make_splits
@@ -36,6 +36,12 @@ _TABLES: dict[str, tuple[pa.Schema, list[Check]]] = {
 class ReleaseConfig(dg.Config):
     replace: bool = False
     """Let the sample replace a release of real sources."""
+
+
+def orders(context: dg.AssetExecutionContext, judgment: Judgment) -> dg.MaterializeResult[None]:
+    """What the settings ask of each source. When that changes, what follows is marked stale."""
+    version = dg.DataVersion(judgment.order_version(context.partition_key))
+    return dg.MaterializeResult(data_version=version)
 
 
 def source_files(context: dg.AssetExecutionContext, judgment: Judgment) -> Events:
@@ -101,8 +107,10 @@ def release(config: ReleaseConfig, judgment: Judgment) -> Events:
 
 
 def definitions(settings: Settings) -> dg.Definitions:
-    sources = dg.StaticPartitionsDefinition(Corpus(settings).sources)
-    assets: list[dg.AssetsDefinition] = []
+    outline = Corpus(settings)
+    sources = dg.StaticPartitionsDefinition(outline.sources)
+    first = dg.asset(key=["judgment", "orders"], group_name="judgment", partitions_def=sources)
+    assets = [first(orders)]
     for compute in (source_files, adapted, splits, token_stats, release):
         stage = compute.__name__
         key = dg.AssetKey(["judgment", stage])
@@ -114,7 +122,7 @@ def definitions(settings: Settings) -> dg.Definitions:
             kinds={"duckdb"} if stage in _TABLES else {"parquet", "huggingface"},
             partitions_def=partitions,
             deps=assets[-1:],
-            code_version=stage_code(stage),
+            code_version=outline.version_of(stage),
             check_specs=check_specs(key, checks, partitions),
             output_required=False,
         )
@@ -123,10 +131,10 @@ def definitions(settings: Settings) -> dg.Definitions:
         assets=assets,
         jobs=[
             dg.define_asset_job(
-                "judgment_source", assets[:2], description="Fetch and adapt one source."
+                "judgment_source", assets[:3], description="Fetch and adapt one source."
             ),
             dg.define_asset_job(
-                "judgment_release", assets[2:], description="Split, count and release."
+                "judgment_release", assets[3:], description="Split, count and release."
             ),
         ],
         resources={"judgment": dg.ResourceDefinition(lambda _: Corpus(settings))},

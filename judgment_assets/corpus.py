@@ -77,6 +77,18 @@ class Corpus:
         """A hash of all that decides a table's content."""
         return fingerprint(stage, stage_code(stage), self._ingredients(stage, partition))
 
+    def version_of(self, stage: str) -> str:
+        """For the UI: a stage's code, with the settings that hold for all sources there."""
+        own = {"token_stats": self.settings.tokenizer, "release": self.settings.max_prompt_tokens}
+        return fingerprint(stage_code(stage), own.get(stage))[:12]
+
+    def order_version(self, name: str) -> str:
+        """A hash of what is particular to a source: its settings, and any local files."""
+        table = self.tables.get(name)
+        return fingerprint(
+            self._ingredients("source_files", name), table and table.model_dump(mode="json")
+        )
+
     def stale_stages(self, partition: str = WHOLE) -> list[str]:
         """The first stage that is missing, damaged or out of date, and those after it."""
         stages = WHOLE_STAGES if partition == WHOLE else PER_SOURCE

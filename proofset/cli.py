@@ -198,6 +198,17 @@ def audit(release: Path, originals: Sequence[Path], family_files: Sequence[Path]
     click.echo(f"{release} passed every check.")
 
 
+@main.command()
+@click.argument("query", required=False)
+@click.option("--json", "as_json", is_flag=True, help="Print JSON Lines.")
+@_config_option
+def sql(query: str | None, as_json: bool) -> None:
+    """Query intermediate tables, such as ds4.verified; without QUERY, print their views."""
+    from proofset.commands.sql import run_sql
+
+    run_sql(_settings().data_dir / "warehouse", query, as_json=as_json)
+
+
 @main.group(name="eval")
 def evaluate() -> None:
     """Score a model on a held-out split."""

@@ -71,7 +71,7 @@ def fleet_progress(corpus: Corpus) -> Iterator[Watcher]:
             console.print(line)
 
     with (
-        Ledger(corpus.settings.data_dir) as ledger,
+        Ledger(corpus.settings) as ledger,
         Live(console=console, auto_refresh=False) as live,
     ):
         yield watch

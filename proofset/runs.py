@@ -5,6 +5,7 @@ import os
 import signal
 import threading
 import time
+import uuid
 from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import Executor, ProcessPoolExecutor, as_completed
 from contextlib import contextmanager
@@ -12,6 +13,7 @@ from dataclasses import dataclass, field
 from multiprocessing.process import BaseProcess
 from typing import TYPE_CHECKING, Any
 
+from proofset.failures import Failure
 from resources.settings import Settings
 
 if TYPE_CHECKING:
@@ -31,19 +33,17 @@ class Run:
     harvests: Mapping[str, "Harvest"] = field(default_factory=dict)
 
 
-@dataclass(frozen=True)
-class Failure:
-    message: str
-    exit_code: int = 1
-
-
 class Launcher:
     def __init__(self, settings: Settings, pool: Executor) -> None:
         self._settings, self._pool = settings, pool
+        # Ties this build's runs together, and is the `run_id` of the rows that it pays for.
+        self.build = str(uuid.uuid4())
 
     def run(self, runs: Sequence[Run]) -> Iterator[tuple[Run, list[Failure]]]:
         """Each run with its failures, as it ends."""
-        started = {self._pool.submit(_execute, self._settings, run): run for run in runs}
+        started = {
+            self._pool.submit(_execute, self._settings, self.build, run): run for run in runs
+        }
         for future in as_completed(started):
             yield started[future], future.result()
 
@@ -74,13 +74,13 @@ def _stop(workers: set[BaseProcess]) -> None:
         worker.kill()
 
 
-def _execute(settings: Settings, run: Run) -> list[Failure]:
+def _execute(settings: Settings, build: str, run: Run) -> list[Failure]:
     from proofset.execution import execute
 
     # Dagster records a run as stopped on an interrupt; a plain termination would leave it running.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
-        return execute(settings, run)
+        return execute(settings, build, run)
     finally:
         signal.signal(signal.SIGTERM, signal.SIG_DFL)
 

@@ -62,3 +62,11 @@ def hub(monkeypatch, tmp_path):
         monkeypatch.setenv("HF_ENDPOINT", server.url)
         monkeypatch.setenv("HF_TOKEN", "not-a-real-token")
         yield server
+
+
+@pytest.fixture
+def inboxes():
+    from tests.support.inboxes import Inboxes
+
+    with Inboxes() as servers:
+        yield servers

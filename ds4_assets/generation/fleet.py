@@ -26,7 +26,7 @@ def run_fleet(
     orders: Sequence[Order],
     session: AbstractAsyncContextManager[Teacher],
     folder: Path,
-    watch: Watcher,
+    *watchers: Watcher,
 ) -> dict[str, Harvest]:
     """Fill every order as far as it will go, spooling the attempts into `folder`.
 
@@ -36,13 +36,15 @@ def run_fleet(
     with ExitStack() as stack:
         spools = [stack.enter_context(closing(Spool(folder / o.family.name))) for o in orders]
         stack.enter_context(_seldom_collecting())
-        progress = asyncio.run(_Fleet(orders, spools, watch).run(session))
+        progress = asyncio.run(_Fleet(orders, spools, watchers).run(session))
         return {p.family: spool.harvest(p) for p, spool in zip(progress, spools, strict=True)}
 
 
 class _Fleet:
-    def __init__(self, orders: Sequence[Order], spools: Sequence[Spool], watch: Watcher) -> None:
-        self._orders, self._spools, self._watch = orders, spools, watch
+    def __init__(
+        self, orders: Sequence[Order], spools: Sequence[Spool], watchers: Sequence[Watcher]
+    ) -> None:
+        self._orders, self._spools, self._watchers = orders, spools, watchers
         self._fatal: BaseException | None = None
         self._interrupted = False
 
@@ -70,7 +72,8 @@ class _Fleet:
             if item.tally.attempts and not item.finished:
                 teacher.report(item)
         try:
-            self._watch(progress)
+            for watch in self._watchers:
+                watch(progress)
         except Exception:
             # A closed terminal is no reason to drop the answers in flight.
             _log.debug("progress could not be shown", exc_info=True)

@@ -13,6 +13,7 @@ from ds4_assets.curation.acceptance import DUPLICATE, OK, PRIVACY
 from ds4_assets.curation.splits import split_of
 from ds4_assets.freshness import progress_of
 from ds4_assets.generation.teachers import REFERENCE_PROVIDER
+from ds4_assets.release.report import report
 from ds4_assets.release.statistics import describe
 from ds4_assets.views import VIEWS
 from resources.errors import ProofsetError
@@ -29,20 +30,18 @@ _PUBLIC_TEACHER = {
 }
 
 
-def shortfalls(corpus: Corpus) -> list[str]:
+def shortfalls(corpus: Corpus) -> dict[str, str]:
+    """What each short family lacks, with the kind of cause."""
     progress = (progress_of(corpus, family) for family in corpus.families)
-    return [item.shortfall() for item in progress if item.missing]
+    return {item.shortfall(): item.stop.kind for item in progress if item.stop}
 
 
 def require_complete(corpus: Corpus, *, allow_partial: bool) -> None:
-    short = shortfalls(corpus)
-    rows = {f: corpus.warehouse.require("splits", f).rows for f in corpus.families}
-    for family, count in rows.items():
-        accepted = progress_of(corpus, family).tally.rows
-        counts = {count, *(corpus.warehouse.require(name, family).rows for name in VIEWS)}
-        if counts != {accepted}:
+    rows = {family: progress_of(corpus, family).tally.rows for family in corpus.families}
+    for family, accepted in rows.items():
+        if any(corpus.warehouse.require(name, family).rows != accepted for name in VIEWS):
             raise ProofsetError(f"{family} accepted {accepted:,} rows, but a later table differs")
-    if short and not (allow_partial and any(rows.values())):
+    if (short := shortfalls(corpus)) and not (allow_partial and any(rows.values())):
         hint = "`proofset build --allow-partial` releases what there is."
         lines = ["The corpus is incomplete, so no release was made.", *short]
         raise ProofsetError("\n  ".join(lines) + f"\n{hint}" * any(rows.values()))
@@ -70,6 +69,7 @@ def write_release(corpus: Corpus, folder: Path, recipe: str) -> dict[str, Any]:
         "settings": _settings(corpus),
     }
     (folder / "README.md").write_text(_card(corpus, folder, body), encoding="utf-8")
+    (folder / "report.html").write_text(report(corpus, body), encoding="utf-8")
     write_manifest(folder, "ds4", recipe, body)
     return body
 

@@ -71,6 +71,7 @@ def write_release(corpus: Corpus, folder: Path) -> dict[str, Any]:
     )
     card = render(__package__, "card.md.jinja", body | {"sources": sources})
     (folder / "README.md").write_text(header + card, encoding="utf-8")
+    (folder / "report.html").write_text(render(__package__, "report.html.jinja", body), "utf-8")
     return body
 
 

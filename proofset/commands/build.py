@@ -1,6 +1,6 @@
 """`proofset build`: bring every stale partition up to date, then release."""
 
-import uuid
+import time
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -9,13 +9,17 @@ from ds4_assets import freshness
 from ds4_assets.corpus import Corpus
 from ds4_assets.generation.fleet import run_fleet
 from ds4_assets.generation.spool import Harvest
+from ds4_assets.monitor import Monitor
 from judgment_assets.corpus import Corpus as Judgment
 from proofset.display import fleet_progress, summarize_ds4, summarize_judgment
-from proofset.runs import Failure, Launcher, Run, launcher
+from proofset.failures import Failure
+from proofset.runs import Launcher, Run, launcher
 from proofset.terminal import console
 from resources.errors import ProofsetError, UsageError
 from resources.scratch import scratch
 from resources.settings import Settings
+
+_ALERT_RETRY_S = 3
 
 
 @dataclass(frozen=True)
@@ -46,19 +50,25 @@ def build(settings: Settings, only: str | None, options: Options) -> None:
                 step(runs, options)
             except ProofsetError as error:
                 errors.append(error)
+    _retry_alerts(settings)
     _raise_any([Failure(str(error), error.exit_code) for error in errors])
 
 
 def _build_judgment(corpus: Judgment, runs: Launcher, options: Options) -> None:
-    def keys(stages: Sequence[str]) -> list[str]:
-        return [f"judgment/{stage}" for stage in stages]
-
     work = {name: stages for name in corpus.sources if (stages := corpus.stale_stages(name))}
-    _run_all(runs, [Run("judgment_source", keys(stages), name) for name, stages in work.items()])
+    _run_all(
+        runs,
+        [
+            Run("judgment_source", _keys("judgment", ["orders", *stages]), name)
+            for name, stages in work.items()
+        ],
+    )
     stale = corpus.stale_stages()
     if stale or not corpus.shelf.holds(corpus.release_recipe()):
         config = {"ops": {"judgment__release": {"config": {"replace": options.replace}}}}
-        _run_all(runs, [Run("judgment_release", keys([*stale, "release"]), config=config)])
+        _run_all(
+            runs, [Run("judgment_release", _keys("judgment", [*stale, "release"]), config=config)]
+        )
     summarize_judgment(corpus)
 
 
@@ -74,12 +84,14 @@ def _build_ds4(corpus: Corpus, runs: Launcher, options: Options) -> None:
         harvests: dict[str, Harvest] = {}
         orders = [corpus.orders[name] for name in ordered if "generated" in work[name]]
         if corpus.settings.teacher and orders:
-            with fleet_progress(corpus) as watch:
-                harvests = run_fleet(orders, corpus.teacher(str(uuid.uuid4())), folder, watch)
+            with fleet_progress(corpus) as show, Monitor(corpus.settings, runs.build) as monitor:
+                harvests = run_fleet(
+                    orders, corpus.teacher(runs.build), folder, monitor.watch, show
+                )
         _run_all(
             runs,
             [
-                Run("ds4_family", [f"ds4/{stage}" for stage in work[name]], name, harvests=harvests)
+                Run("ds4_family", _keys("ds4", ["orders", *work[name]]), name, harvests=harvests)
                 for name in ordered
             ],
         )
@@ -90,6 +102,21 @@ def _build_ds4(corpus: Corpus, runs: Launcher, options: Options) -> None:
         config = {"ops": {"ds4__release": {"config": flags}}}
         _run_all(runs, [Run("ds4_release", ["ds4/release"], config=config)])
     summarize_ds4(corpus)
+
+
+def _keys(corpus: str, stages: Sequence[str]) -> list[str]:
+    return [f"{corpus}/{stage}" for stage in stages]
+
+
+def _retry_alerts(settings: Settings) -> None:
+    """Without a daemon, this is when a channel that was down gets another chance."""
+    alerts = settings.alerts
+    if alerts.webhook_url or alerts.webhook_url_env or alerts.smtp:
+        from resources.alerts.outbox import send
+
+        if send(settings):
+            time.sleep(_ALERT_RETRY_S)
+            send(settings)
 
 
 def _run_all(launcher: Launcher, runs: Sequence[Run]) -> None:

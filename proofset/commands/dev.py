@@ -7,6 +7,7 @@ from typing import NoReturn
 
 from proofset.graph import build_definitions
 from resources import settings as settings_file
+from resources.alerts.alert import UI_VARIABLE
 from resources.dagster_home import dagster_home
 
 
@@ -18,6 +19,7 @@ def dev(config: Path | None, port: int) -> NoReturn:
     found = settings_file.find(config)
     environment = os.environ | {
         "DAGSTER_HOME": str(home),
+        UI_VARIABLE: f"http://127.0.0.1:{port}",
         "DAGSTER_DISABLE_TELEMETRY": "1",
         # Keeps the user's own `resources/` or `checks.py` from hiding Proofset's.
         "PYTHONSAFEPATH": "1",

@@ -4,7 +4,6 @@ import sqlite3
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
 from typing import Any, Self
 
 import sqlalchemy as sa
@@ -14,6 +13,7 @@ from resources.errors import ProofsetError
 from resources.ledger import accounts, tables
 from resources.ledger.records import Request, SavedReply, SavedTask, Spend
 from resources.scratch import is_held
+from resources.settings import Settings
 
 _PAGE = 128
 _BUSY_S = 120
@@ -24,9 +24,9 @@ class LedgerError(ProofsetError):
 
 
 class Ledger:
-    def __init__(self, data_dir: Path) -> None:
-        self.path = self.location(data_dir)
-        self._locks = data_dir / "locks"
+    def __init__(self, settings: Settings) -> None:
+        self.path = settings.ledger_path
+        self._locks = settings.data_dir / "locks"
         self._locks.mkdir(parents=True, exist_ok=True)
         self._engine = sa.create_engine(
             sa.URL.create("sqlite", database=str(self.path)),
@@ -38,10 +38,6 @@ class Ledger:
         # Switching a new file to WAL does not wait for other processes as transactions do.
         with self.lock("opening"), self.writing() as connection:
             self._prepare(connection)
-
-    @staticmethod
-    def location(data_dir: Path) -> Path:
-        return data_dir / "ledger.sqlite"
 
     @contextmanager
     def reading(self) -> Iterator[sa.Connection]:

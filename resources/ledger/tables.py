@@ -101,3 +101,14 @@ progress = sa.Table("progress", metadata, *_family_key(), _text("report"))
 
 # Row targets as raised by scheduled growth, with the tick that last raised each.
 targets = sa.Table("targets", metadata, *_family_key(), _count("row_count"), _real("tick"))
+
+# Each alert, once for each channel.
+alerts = sa.Table(
+    "alerts",
+    metadata,
+    _text("id", key=True),
+    _text("channel", key=True),
+    _real("raised_at"),
+    _text("body"),
+    _count("delivered"),
+)

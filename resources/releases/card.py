@@ -4,13 +4,14 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
+from jinja2 import ChoiceLoader, Environment, PackageLoader, PrefixLoader, StrictUndefined
 
 
 def render(package: str, template: str, values: Mapping[str, Any]) -> str:
     """HTML templates escape every value. In Markdown, pass users' text through `|text`."""
+    shared = PackageLoader(__package__, ".")
     templates = Environment(
-        loader=PackageLoader(package, "."),
+        loader=ChoiceLoader([PackageLoader(package, "."), PrefixLoader({"frame": shared})]),
         undefined=StrictUndefined,
         autoescape=".html" in template,
         trim_blocks=True,

@@ -13,6 +13,7 @@ from resources.errors import UsageError
 from resources.settings.base import Section, SettingsPath
 from resources.settings.ds4 import Ds4Settings
 from resources.settings.judgment import JudgmentSettings, TableSettings
+from resources.settings.operations import AlertSettings, QualitySettings, ScheduleSettings
 from resources.settings.teacher import Prices, TeacherSettings
 
 __all__ = [
@@ -38,11 +39,18 @@ class Settings(Section):
     teacher: TeacherSettings | None = None
     ds4: Ds4Settings = Ds4Settings()
     judgment: JudgmentSettings = JudgmentSettings()
+    schedule: ScheduleSettings = ScheduleSettings()
+    alerts: AlertSettings = AlertSettings()
+    quality: QualitySettings = QualitySettings()
 
     @property
     def starter(self) -> bool:
         """Whether nothing was asked for, so that a build makes the small offline corpora."""
         return not (self.ds4.rows or "judgment" in self.model_fields_set)
+
+    @property
+    def ledger_path(self) -> Path:
+        return self.data_dir / "ledger.sqlite"
 
     @property
     def corpora(self) -> list[str]:
@@ -51,8 +59,14 @@ class Settings(Section):
 
     @model_validator(mode="after")
     def _spends_only_when_asked(self) -> Self:
-        if self.teacher and not self.ds4.rows:
-            raise ValueError("`[teacher]` needs `[ds4.rows]`: the families to build, and how many")
+        if (self.teacher or self.schedule.cron) and not self.ds4.rows:
+            section = "[teacher]" if self.teacher else "[schedule]"
+            raise ValueError(f"`{section}` needs `[ds4.rows]`: the families to build, and how many")
+        steps = self.schedule.growth if isinstance(self.schedule.growth, dict) else {}
+        if stray := sorted(steps.keys() - self.ds4.rows.keys()):
+            raise ValueError(
+                f"`schedule.growth.{stray[0]}` is not one of the families in `[ds4.rows]`"
+            )
         return self
 
 
@@ -87,7 +101,9 @@ def load(path: Path | None = None) -> Settings:
 
 def _explain(error: ErrorDetails) -> str:
     """Never quotes the value, which may be a key pasted into the wrong place."""
-    key = ".".join(str(part) for part in error["loc"] if part != "[key]")
+    key = ".".join(
+        str(part) for part in error["loc"] if "[" not in str(part) and part != "constrained-int"
+    )
     if error["type"] == "extra_forbidden":
         close = difflib.get_close_matches(str(error["loc"][-1]), _all_keys(), n=1)
         hint = f". Did you mean `{close[0]}`?" if close and close[0] != error["loc"][-1] else ""
@@ -102,4 +118,4 @@ def _explain(error: ErrorDetails) -> str:
 
 def _all_keys() -> set[str]:
     sections: list[Any] = Section.__subclasses__()
-    return {key for section in sections for key in section.model_fields}
+    return {f.alias or key for section in sections for key, f in section.model_fields.items()}

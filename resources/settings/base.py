@@ -1,7 +1,7 @@
 """What every section of the settings shares."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationInfo
 
@@ -14,6 +14,11 @@ class Section(BaseModel):
 def _beside_the_file(path: Path, info: ValidationInfo) -> Path:
     folder: Path = (info.context or {}).get("folder", Path.cwd())
     return (folder / path.expanduser()).resolve()
+
+
+def listed(value: Any) -> Any:
+    """Lets one string stand for a list of one."""
+    return [value] if isinstance(value, str) else value
 
 
 SettingsPath = Annotated[Path, Field(strict=False), AfterValidator(_beside_the_file)]

@@ -12,15 +12,11 @@ from pydantic import (
     model_validator,
 )
 
-from resources.settings.base import Section, SettingsPath
+from resources.settings.base import Section, SettingsPath, listed
 
 SourceName = Literal["helpsteer3", "aegis", "climatecheck", "uareviews", "coval"]
 Split = Literal["train", "validation", "calibration", "test", "challenge"]
 PUBLIC_SOURCES: tuple[SourceName, ...] = get_args(SourceName)
-
-
-def _listed(value: Any) -> Any:
-    return [value] if isinstance(value, str) else value
 
 
 def _described(value: Any) -> Any:
@@ -32,7 +28,7 @@ def _described(value: Any) -> Any:
     return dict.fromkeys(names, "")
 
 
-Columns = Annotated[list[str], BeforeValidator(_listed), Field(min_length=1)]
+Columns = Annotated[list[str], BeforeValidator(listed), Field(min_length=1)]
 
 
 class TableSettings(Section):

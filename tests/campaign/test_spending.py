@@ -18,7 +18,7 @@ def change_math(monkeypatch, **changes):
 
 
 def saved_replies(project):
-    with sqlite3.connect(Ledger.location(project.settings.data_dir)) as connection:
+    with sqlite3.connect(project.settings.ledger_path) as connection:
         return connection.execute("SELECT count(*) FROM replies").fetchone()[0]
 
 
@@ -116,8 +116,9 @@ def test_a_verifier_that_raises_stops_its_family_and_loses_no_reply(project, tea
 
 
 def test_a_ledger_of_a_later_format_is_refused(project):
-    Ledger(project.folder).close()
-    with sqlite3.connect(Ledger.location(project.folder)) as connection:
+    project.configure()
+    Ledger(project.settings).close()
+    with sqlite3.connect(project.settings.ledger_path) as connection:
         connection.execute("UPDATE version SET format = 2")
     with pytest.raises(LedgerError, match="has format 2"):
-        Ledger(project.folder)
+        Ledger(project.settings)

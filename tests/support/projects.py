@@ -13,11 +13,13 @@ import tomlkit
 
 from ds4_assets.corpus import Corpus
 from ds4_assets.generation.fleet import run_fleet
+from ds4_assets.stages import SPLIT_COLUMNS
 from judgment_assets.corpus import Corpus as Judgment
 from proofset.graph import build_definitions
 from resources import settings
 from resources.ledger.store import Ledger
 from resources.scratch import scratch
+from resources.warehouse import in_batches
 
 MATH, TOOLS, DIALOGUE = "verifiable_math", "tool_call_schema_adherence", "stateful_dialogue"
 PROOFSET = str(Path(sys.executable).with_name("proofset"))
@@ -69,7 +71,7 @@ class Project:
         return json.loads(((release or self.release) / "MANIFEST.json").read_text(encoding="utf-8"))
 
     def spend(self):
-        with Ledger(self.settings.data_dir) as ledger:
+        with Ledger(self.settings) as ledger:
             ledger.recover()
             return ledger.spend()
 
@@ -99,7 +101,7 @@ class Project:
         corpus = self.corpus
         with scratch(corpus.warehouse.folder) as folder:
             session = corpus.teacher(uuid.uuid4().hex)
-            harvests = run_fleet(list(corpus.orders.values()), session, folder, lambda _: None)
+            harvests = run_fleet(list(corpus.orders.values()), session, folder)
             return {name: Made(h.progress, list(h.records())) for name, h in harvests.items()}
 
     def materialize(self, job, partition=None, only=None, instance=None, **config):
@@ -176,3 +178,15 @@ def materialized(result):
 
 def snapshot(folder):
     return {p.relative_to(folder): p.read_bytes() for p in folder.rglob("*") if p.is_file()}
+
+
+def plant_leak(project, family):
+    """Move one row of a stored `splits` table to another split, under a valid stamp."""
+    warehouse = project.corpus.warehouse
+    rows, stamp = (
+        list(warehouse.table("splits", family).records()),
+        warehouse.stamp("splits", family),
+    )
+    rows[0]["split"] = "test" if rows[0]["split"] == "train" else "train"
+    with warehouse.draft(SPLIT_COLUMNS, in_batches(rows, SPLIT_COLUMNS)) as draft:
+        warehouse.publish(draft, "splits", family, stamp.recipe, content="tampered")

@@ -1,0 +1,1 @@
+"""What the Dagster daemon does unattended: growth, audits, alerts and marking what is stale."""

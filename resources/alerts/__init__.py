@@ -1,0 +1,1 @@
+"""Alerts: kept in the ledger until every channel has taken them."""

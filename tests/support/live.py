@@ -1,0 +1,61 @@
+"""A real `proofset dev`, and a real browser."""
+
+import os
+import shutil
+import signal
+import subprocess
+from contextlib import contextmanager, suppress
+
+import httpx2
+from playwright.sync_api import sync_playwright
+
+from tests.support.fleet_process import wait_until
+from tests.support.inboxes import free_port
+from tests.support.projects import PROOFSET
+
+
+def graphql(url, query):
+    return httpx2.post(f"{url}/graphql", json={"query": query}, timeout=60).json()["data"]
+
+
+@contextmanager
+def dagster_ui(project):
+    port = free_port()
+    url = f"http://127.0.0.1:{port}"
+
+    def is_up():
+        assert server.poll() is None, (project.folder / "dev.log").read_text()
+        with suppress(httpx2.TransportError):
+            return graphql(url, "{ assetNodes { id } }")["assetNodes"]
+
+    with (project.folder / "dev.log").open("w") as log:
+        command = [PROOFSET, "dev", "--port", str(port)]
+        server = subprocess.Popen(
+            command, cwd=project.folder, stdout=log, stderr=log, process_group=0
+        )
+        try:
+            wait_until(is_up, 180)
+            yield url
+        finally:
+            server.send_signal(signal.SIGINT)
+            with suppress(subprocess.TimeoutExpired):
+                server.wait(20)
+            with suppress(ProcessLookupError):
+                os.killpg(server.pid, signal.SIGKILL)
+
+
+@contextmanager
+def browser_page():
+    assert shutil.which("chromium"), "these tests need chromium on the PATH"
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(
+            executable_path=shutil.which("chromium"), args=["--disable-gpu", "--disable-quic"]
+        )
+        page = browser.new_page(viewport={"width": 1500, "height": 900})
+        page.set_default_timeout(90_000)
+        # Nothing that a page asks of another host is sent.
+        page.route(
+            lambda url: not url.startswith(("http://127.0.0.1:", "file:")), lambda r: r.abort()
+        )
+        yield page
+        browser.close()
