@@ -18,12 +18,16 @@ def check_specs(
     asset: dg.AssetKey,
     descriptions: Mapping[str, str],
     partitions: dg.PartitionsDefinition[str] | None = None,
+    *,
+    blocking: bool = True,
 ) -> list[dg.AssetCheckSpec]:
     with warnings.catch_warnings():
         # Checks by partition are a preview, which is why Dagster is pinned exactly.
         warnings.simplefilter("ignore", dg.PreviewWarning)
         return [
-            dg.AssetCheckSpec(name, asset=asset, description=text, partitions_def=partitions)
+            dg.AssetCheckSpec(
+                name, asset=asset, description=text, blocking=blocking, partitions_def=partitions
+            )
             for name, text in descriptions.items()
         ]
 

@@ -91,6 +91,7 @@ def _table_asset(
     stage: Stage, families: dg.StaticPartitionsDefinition, outline: Partition
 ) -> dg.AssetsDefinition:
     checks = {check.name: check.description for check in stage.checks(outline)}
+    advisory = {} if stage.make else _COMPLETE | FAMILY_BANDS
 
     @dg.asset(
         key=key_of(stage.name),
@@ -100,9 +101,10 @@ def _table_asset(
         partitions_def=families,
         deps=[key_of(name) for name in freshness.INPUTS[stage.name] or ["orders"]],
         code_version=freshness.stage_code(stage.name),
-        check_specs=check_specs(
-            key_of(stage.name), checks | ({} if stage.make else _COMPLETE | FAMILY_BANDS), families
-        ),
+        check_specs=[
+            *check_specs(key_of(stage.name), checks, families),
+            *check_specs(key_of(stage.name), advisory, families, blocking=False),
+        ],
         output_required=False,
     )
     def table(context: dg.AssetExecutionContext, ds4: dg.ResourceParam[Ds4]) -> Events:
@@ -162,7 +164,10 @@ def _release_asset() -> dg.AssetsDefinition:
         kinds={"parquet", "huggingface"},
         deps=[key_of(name) for name in freshness.CONFIGS],
         code_version=freshness.stage_code("release"),
-        check_specs=check_specs(RELEASE, _RELEASE_CHECKS | _COMPLETE | CORPUS_BANDS),
+        check_specs=[
+            *check_specs(RELEASE, _RELEASE_CHECKS),
+            *check_specs(RELEASE, _COMPLETE | CORPUS_BANDS, blocking=False),
+        ],
         output_required=False,
     )
     def release(config: ReleaseConfig, ds4: dg.ResourceParam[Ds4]) -> Events:

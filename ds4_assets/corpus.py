@@ -1,7 +1,7 @@
 """The ds4 corpus as the settings describe it: its families, teacher and places on disk."""
 
 from collections.abc import AsyncIterator, Sequence
-from contextlib import asynccontextmanager
+from contextlib import AbstractAsyncContextManager, asynccontextmanager, nullcontext
 from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -15,12 +15,13 @@ from ds4_assets.generation.teachers import REFERENCE_MODEL, Teacher
 from resources.errors import UsageError
 from resources.fingerprints import fingerprint
 from resources.releases.shelf import Shelf
-from resources.settings import Settings
+from resources.settings import Settings, TeacherSettings
 from resources.tables.records import read_records
 from resources.warehouse import Warehouse
 
 if TYPE_CHECKING:
     from ds4_assets.curation.overlap import Exclusions
+    from resources.chat_tokenizer import ChatTokenizer
 
 STARTER_ROWS = 40
 
@@ -60,19 +61,18 @@ class Corpus:
         reason = self.settings.starter and unavailable_reason()
         return f"Tasks that run a model's code are left out: {reason}" if reason else None
 
-    @asynccontextmanager
-    async def teacher(self, run_id: str) -> AsyncIterator[Teacher]:
+    def teacher(self, run_id: str) -> AbstractAsyncContextManager[Teacher]:
         if self.settings.teacher is None:
-            yield Teacher(run_id)
-            return
-        # Only a model needs the ledger, which is slow to import.
-        from ds4_assets.generation.model_teacher import ModelTeacher
-        from resources.ledger.store import Ledger
+            return nullcontext(Teacher(run_id))
+        return model_session(self.settings, self.settings.teacher, self.campaign, run_id)
 
-        with Ledger(self.settings) as ledger:
-            model = ModelTeacher(self.settings.teacher, ledger, self.campaign, run_id)
-            async with model.session():
-                yield model
+    @cached_property
+    def tokenizer(self) -> "ChatTokenizer | None":
+        if not self.settings.ds4.tokenizer:
+            return None
+        from resources.chat_tokenizer import ChatTokenizer
+
+        return ChatTokenizer(self.settings.ds4.tokenizer)
 
     def sources(self, family: str) -> Sequence[Path]:
         """The code that is particular to a family."""
@@ -128,6 +128,19 @@ class Corpus:
                 raise UsageError(f"`{key}.{unknown[0]}` is not a bucket. The buckets are {listed}.")
             if not any(weights.get(bucket, 1) for bucket in known):
                 raise UsageError(f"`{key}`: at least one bucket must weigh more than 0")
+
+
+@asynccontextmanager
+async def model_session(
+    settings: Settings, model: TeacherSettings, campaign: str, run_id: str
+) -> AsyncIterator[Teacher]:
+    # Only a model needs the ledger, which is slow to import.
+    from ds4_assets.generation.model_teacher import ModelTeacher
+    from resources.ledger.store import Ledger
+
+    with Ledger(settings) as ledger:
+        async with ModelTeacher(model, ledger, campaign, run_id).session() as teacher:
+            yield teacher
 
 
 def load_family_files(paths: Sequence[Path]) -> dict[str, Path]:

@@ -13,7 +13,7 @@ from ds4_assets.episode import ContractError, Verdict
 from ds4_assets.episode.messages import prompt_digest
 from ds4_assets.episode.sandbox import SandboxUnavailableError
 from ds4_assets.scoring import TranscriptError, score
-from ds4_assets.views.view import Row, Transcript, View
+from ds4_assets.views.view import FailureView, Row, RowView, Transcript
 from resources.errors import UsageError
 
 # What reading JSON of the wrong shape raises.
@@ -53,22 +53,32 @@ class Examiner:
 
         return examine
 
-    def view(self, view: View, canonical: Iterable[pa.Table]) -> Callable[[Row], Finding]:
+    def view(
+        self, view: RowView | FailureView, canonical: Iterable[pa.Table]
+    ) -> Callable[[Row], Finding]:
         """For the rows of `view`, which come in the order of the `canonical` ones."""
         sources = (row for batch in canonical for row in batch.to_pylist())
+        source: Row = {"id": None}
+
+        def claims(row: Row) -> tuple[str, str, list[tuple[Transcript, str]]]:
+            nonlocal source
+            if isinstance(view, FailureView):
+                return row["family"], row["group_id"], view.claims(row)
+            # One turn of a row has that row's id, a slash and a number.
+            if source["id"] != (wanted := row["id"].partition("/")[0]):
+                source = next(each for each in sources if each["id"] == wanted)
+            return source["domain"], source["group_id"], [(view.restore(row, source), OK)]
 
         def examine(row: Row) -> Finding:
-            source = next(sources, None)
-            if source is None:
-                return Finding("", row["id"], row["id"], "there is no canonical row for it")
-            family, group = source["domain"], source["group_id"]
             try:
-                verdict, prompt = self._replay(view.restore(row, source))
+                family, group, claimed = claims(row)
+            except StopIteration:
+                return Finding("", row["id"], row["id"], "there is no canonical row for it")
             except _MALFORMED as error:
-                return Finding(family, group, row["id"], f"it cannot be read: {error!r}")
-            if row["id"] != source["id"]:
-                return Finding(family, group, prompt, f"{source['id']} belongs in its place")
-            return Finding(family, group, prompt, "" if verdict else _describe(verdict))
+                return Finding("", row["id"], row["id"], f"it cannot be read: {error!r}")
+            replays = [(*self._replay(transcript), reason) for transcript, reason in claimed]
+            wrong = (_describe(verdict) for verdict, _, due in replays if verdict.reason != due)
+            return Finding(family, group, replays[0][1], next(wrong, ""))
 
         return examine
 

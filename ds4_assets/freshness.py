@@ -8,16 +8,26 @@ import msgspec
 from ds4_assets.corpus import Corpus
 from ds4_assets.generation.orders import Progress
 from resources.errors import ProofsetError, UsageError
-from resources.fingerprints import checksum, code_version, fingerprint
+from resources.fingerprints import checksum, code_version, fingerprint, tokenizer_version
 
-CONFIGS = ("canonical", "sft_openai", "responses_api", "rl_tool_prompts")
+_OF_ROWS = (
+    "canonical",
+    "sft_openai",
+    "responses_api",
+    "rl_tool_prompts",
+    "sft_trl",
+    "sft_trl_turns",
+)
+_OF_FAILURES = ("preference_pairs", "unsolved_prompts")
+CONFIGS = _OF_ROWS + _OF_FAILURES
 # Each stage's inputs, in an order in which they can be built.
 INPUTS: dict[str, tuple[str, ...]] = {
     "generated": (),
     "verified": ("generated",),
     "deduped": ("verified",),
     "splits": ("deduped",),
-    **dict.fromkeys(CONFIGS, ("splits",)),
+    **dict.fromkeys(_OF_ROWS, ("splits",)),
+    **dict.fromkeys(_OF_FAILURES, ("verified", "splits")),
 }
 
 _HERE = Path(__file__).parent
@@ -25,7 +35,7 @@ _JUDGING = ("episode", "grading", "curation")
 _CODE = {
     "generated": (*_JUDGING, "generation", "../resources/teacher/replies.py"),
     "release": ("release", "views", "../resources/releases"),
-    **dict.fromkeys(CONFIGS, ("views",)),
+    **dict.fromkeys(CONFIGS, ("views", "stages.py")),
 }
 
 
@@ -43,7 +53,7 @@ def recipe(corpus: Corpus, stage: str, family: str) -> str:
 
 def order_version(corpus: Corpus, family: str) -> str:
     """A hash of what is particular to a family: its settings, its target and its own code."""
-    return fingerprint(_content(corpus, "generated", family), corpus.settings.ds4.license)
+    return fingerprint(_content(corpus, "generated", family), _content(corpus, "canonical", family))
 
 
 def stale_stages(corpus: Corpus, family: str) -> list[str]:
@@ -95,7 +105,7 @@ def require_same_teacher(corpus: Corpus) -> None:
 def _content(corpus: Corpus, stage: str, family: str) -> Any:
     order, ds4 = corpus.orders[family], corpus.settings.ds4
     if stage in CONFIGS:
-        return ds4.license
+        return [ds4.license, tokenizer_version(ds4.tokenizer)]
     own = [code_version(*corpus.sources(family)), order.completions]
     if stage != "generated":
         return own

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
+from itertools import islice
 from typing import Any
 
 import pyarrow as pa
@@ -18,8 +19,8 @@ from ds4_assets.examiner import Examiner
 from ds4_assets.generation.attempts import COLUMNS
 from ds4_assets.views import VIEWS
 from ds4_assets.views.canonical import from_attempts
-from ds4_assets.views.view import View
-from resources.warehouse import Table
+from ds4_assets.views.view import LENGTH, FailureView, RowView, View
+from resources.warehouse import Table, in_batches
 
 SPLIT_COLUMNS = COLUMNS.append(pa.field("split", pa.string()))
 # The card orders by the attempts that a row took; the level it was made at breaks ties.
@@ -84,9 +85,8 @@ def assign_splits(partition: Partition) -> Iterator[pa.Table]:
 
 def _replace(batch: pa.Table, **columns: list[Any]) -> pa.Table:
     for name, values in columns.items():
-        batch = batch.set_column(
-            batch.column_names.index(name), name, pa.array(values, pa.string())
-        )
+        column = pa.array(values, batch[name].type)
+        batch = batch.set_column(batch.column_names.index(name), name, column)
     return batch
 
 
@@ -94,16 +94,40 @@ def _attempt_checks(columns: pa.Schema, only_accepted: bool, partition: Partitio
     return table_checks(columns, partition.examiner.attempts(only_accepted=only_accepted))
 
 
-def _view_stage(view: View) -> Stage:
+def _view_stage(view: RowView | FailureView) -> Stage:
     columns = plain(view.columns)
 
     def checks(partition: Partition) -> list[Check]:
         examine = partition.examiner.view(view, partition.canonical())
         return [*table_checks(columns, examine), *view.own_checks]
 
-    return Stage(
-        view.name, view.description, columns, checks, lambda p: map(view.make, p.canonical())
-    )
+    def make(partition: Partition) -> Iterator[pa.Table]:
+        if isinstance(view, RowView):
+            batches: Iterator[pa.Table] = map(view.make, partition.canonical())
+        else:
+            tables = partition.table("verified"), partition.table("splits")
+            batches = in_batches(
+                view.gather(*tables, partition.corpus.settings.ds4.attempts), columns
+            )
+        return (_with_lengths(batch, view, partition.corpus) for batch in batches)
+
+    return Stage(view.name, view.description, columns, checks, make)
+
+
+def _with_lengths(batch: pa.Table, view: View, corpus: Corpus) -> pa.Table:
+    if not (view.conversations and (tokenizer := corpus.tokenizer)):
+        return batch
+    texts = [
+        [
+            tokenizer.render(
+                list(map(decode, messages)), tools=list(map(decode, row["tools"])) or None
+            )
+            for messages in view.conversations(row)
+        ]
+        for row in batch.to_pylist()
+    ]
+    counts = iter(tokenizer.count([text for own in texts for text in own]))
+    return _replace(batch, **{LENGTH: [max(islice(counts, len(own))) for own in texts]})
 
 
 STAGES = {

@@ -11,7 +11,7 @@ from judgment_assets.originals import Fetched, Originals, in_folder
 from judgment_assets.sample import SAMPLE, write_sample
 from judgment_assets.sources import SOURCES, tables
 from resources.errors import ProofsetError, UsageError
-from resources.fingerprints import checksum, code_version, fingerprint
+from resources.fingerprints import checksum, code_version, fingerprint, tokenizer_version
 from resources.releases.shelf import Shelf
 from resources.scratch import scratch
 from resources.settings import Settings
@@ -138,13 +138,7 @@ class Corpus:
         if stage == "splits":
             return [[version("adapted", each), self.provenance(each)] for each in self.sources]
         if stage == "token_stats":
-            folder = Path(self.settings.tokenizer or "")
-            own = (
-                [checksum(f) for f in sorted(folder.glob("[ct]*.j*"))]
-                if folder.is_absolute()
-                else []
-            )
-            return [version("splits"), self.settings.tokenizer, own]
+            return [version("splits"), tokenizer_version(self.settings.tokenizer)]
         return [version("token_stats"), self.settings.max_prompt_tokens]
 
     def _revision(self, name: str) -> str | None:

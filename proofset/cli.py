@@ -54,6 +54,9 @@ _family_option = click.option(
     help="A Python file with a family of your own, besides those in the settings.",
 )
 _FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
+_originals_option = click.option(
+    "--originals", multiple=True, type=_FOLDER, help="A folder with judgment's source files."
+)
 
 
 def _load_families(files: Sequence[Path]) -> None:
@@ -181,7 +184,7 @@ def score(file: BinaryIO, family_files: Sequence[Path]) -> None:
 
 @main.command()
 @click.argument("release", type=_FOLDER)
-@click.option("--originals", multiple=True, type=_FOLDER, help="Holds judgment's source files.")
+@_originals_option
 @_family_option
 @_config_option
 def audit(release: Path, originals: Sequence[Path], family_files: Sequence[Path]) -> None:
@@ -207,6 +210,40 @@ def sql(query: str | None, as_json: bool) -> None:
     from proofset.commands.sql import run_sql
 
     run_sql(_settings().data_dir / "warehouse", query, as_json=as_json)
+
+
+@main.command()
+@click.option("--host", default="127.0.0.1", show_default=True, help="Others need a token.")
+@click.option("--port", type=click.IntRange(1, 65535), default=8700, show_default=True)
+@click.option("--max-episodes", type=click.IntRange(1), default=4096, show_default=True)
+@click.option("--idle-seconds", type=click.FloatRange(0), default=1800, show_default=True)
+@_family_option
+@_config_option
+def serve(
+    host: str, port: int, max_episodes: int, idle_seconds: float, family_files: Sequence[Path]
+) -> None:
+    """Serve reset, step and score over HTTP. The token, if any, is in PROOFSET_SERVE_TOKEN."""
+    from proofset.commands.serve import serve
+
+    _load_families(family_files)
+    serve(host, port, max_episodes, idle_seconds)
+
+
+@main.command()
+@click.argument("release", type=_FOLDER)
+@click.argument("repo")
+@click.option("--public", is_flag=True, help="Let anyone see it.")
+@_originals_option
+@_family_option
+@_config_option
+def publish(
+    release: Path, repo: str, public: bool, originals: Sequence[Path], family_files: Sequence[Path]
+) -> None:
+    """Audit a release, then upload it to the Hugging Face Hub as a private dataset OWNER/NAME."""
+    from proofset.commands.publish import publish
+
+    _load_families(family_files)
+    click.echo(f"Published to {publish(release, repo, originals, public=public)}")
 
 
 @main.group(name="eval")
@@ -239,3 +276,43 @@ def evaluate_judgment(
     data = _settings().data_dir
     folder = out or data / "evals" / "judgment" / f"{predictions.stem}-{split}"
     eval_judgment(predictions, release or data / "releases" / "judgment", split, folder)
+
+
+@evaluate.command(name="ds4")
+@click.option(
+    "--model", "name", default="teacher", show_default=True, help="NAME of [models.NAME]."
+)
+@click.option(
+    "--split", type=click.Choice(["validation", "test"]), default="test", show_default=True
+)
+@click.option(
+    "-k",
+    "samples",
+    type=click.IntRange(1, 64),
+    default=1,
+    show_default=True,
+    help="Samples of each task.",
+)
+@click.option("--release", type=_FOLDER, help="[default: the newest]")
+@click.option("--out", type=click.Path(path_type=Path), help="[default: under <data_dir>/evals]")
+@_config_option
+def evaluate_ds4(
+    name: str, split: str, samples: int, release: Path | None, out: Path | None
+) -> None:
+    """Run a model on a held-out split, for pass@1 and pass@k. It spends from the budget."""
+    from proofset.commands.eval_ds4 import eval_ds4
+
+    settings = _settings()
+    data = settings.data_dir
+    folder = out or data / "evals" / "ds4" / f"{name}-{split}"
+    eval_ds4(settings, name, release or data / "releases" / "ds4", split, samples, folder)
+
+
+@evaluate.command()
+@click.argument("first", type=_FOLDER)
+@click.argument("second", type=_FOLDER)
+def compare(first: Path, second: Path) -> None:
+    """Compare two results of `eval ds4`, task by task."""
+    from proofset.commands.eval_ds4 import compare_results
+
+    compare_results(first, second)

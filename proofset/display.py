@@ -15,7 +15,7 @@ from ds4_assets.generation.orders import Progress
 from judgment_assets.corpus import Corpus as Judgment
 from proofset.terminal import console, out, table
 from resources.ledger.records import Spend
-from resources.settings import TeacherSettings
+from resources.settings import Settings, TeacherSettings
 
 _LOG_EVERY_S = 15
 
@@ -43,11 +43,10 @@ def describe_spend(spend: Spend, teacher: TeacherSettings) -> str:
 
 
 @contextmanager
-def fleet_progress(corpus: Corpus) -> Iterator[Watcher]:
+def fleet_progress(settings: Settings, teacher: TeacherSettings | None) -> Iterator[Watcher]:
     """A live table on a terminal, and a line now and then anywhere else."""
     from resources.ledger.store import Ledger
 
-    teacher = corpus.settings.teacher
     # Rows done at recent moments. Saved replies come in a burst, which soon leaves the window.
     history: list[tuple[float, int]] = []
     logged_at = 0.0
@@ -71,7 +70,7 @@ def fleet_progress(corpus: Corpus) -> Iterator[Watcher]:
             console.print(line)
 
     with (
-        Ledger(corpus.settings) as ledger,
+        Ledger(settings) as ledger,
         Live(console=console, auto_refresh=False) as live,
     ):
         yield watch
@@ -87,7 +86,8 @@ def summarize_ds4(corpus: Corpus) -> None:
         (name, m["rows"], m["target"], m["attempts"]) for name, m in manifest["generation"].items()
     )
     out.print(table(["family", "rows", "asked for", "attempts"], rows))
-    out.print(f"Splits:  {splits}\nConfigs: {', '.join(manifest['configs'])}")
+    configs = ", ".join(name for name, counts in manifest["configs"].items() if counts)
+    out.print(f"Splits:  {splits}\nConfigs: {configs}")
     out.print(f"Release: {corpus.shelf.path}")
 
 

@@ -24,6 +24,13 @@ def code_version(*paths: Path) -> str:
     return fingerprint([_code_version(p) if p.is_dir() else checksum(p) for p in paths])[:12]
 
 
+def tokenizer_version(name: str | None) -> list[str]:
+    """A tokenizer on the hub goes by its name, and one in a folder by its files."""
+    folder = Path(name or "")
+    files = sorted(folder.glob("[ct]*.j*")) if folder.is_absolute() else []
+    return [name or "", *map(checksum, files)]
+
+
 def sha256(path: Path) -> str:
     with path.open("rb") as file:
         return file_digest(file, "sha256").hexdigest()

@@ -50,6 +50,14 @@ class Environment:
         self.done = not following
         return following
 
+    def call(self, name: str, arguments: Mapping[str, Any]) -> str:
+        """Run one tool outside any turn, for a trainer that takes the turns itself."""
+        try:
+            (result,) = self._use_tools([{"function": {"name": name, "arguments": arguments}}])
+        except _FoulError as foul:
+            raise ValueError(foul.args[-1]) from None
+        return str(result["content"])
+
     def verdict(self) -> Verdict:
         if not self.done:
             return Verdict.reject("unfinished", "the conversation stops before its last reply")

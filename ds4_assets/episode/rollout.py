@@ -2,6 +2,16 @@
 
 from typing import Any
 
+import msgspec
+
+# The `environment` of a row without tools, and of one whose user speaks again.
+CHAT, SCRIPTED_USER = "chat", "scripted_user"
+
+
+class _Needs(msgspec.Struct):
+    tools: list[str] = []
+    user_turns: list[str] = []
+
 
 def rollout_columns(
     row_id: str,
@@ -13,6 +23,7 @@ def rollout_columns(
     prompt: list[str],
 ) -> dict[str, Any]:
     """The `rl_tool_prompts` columns. The contract, each tool and each message are JSON text."""
+    needs = msgspec.json.decode(contract, type=_Needs)
     return {
         "id": row_id,
         "family": family,
@@ -23,4 +34,5 @@ def rollout_columns(
         "reward_contract_json": contract,
         "sampling_weight": 1.0,
         "prompt": prompt,
+        "environment": SCRIPTED_USER if needs.user_turns else "+".join(sorted(needs.tools)) or CHAT,
     }

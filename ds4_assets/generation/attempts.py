@@ -87,7 +87,7 @@ async def run_attempt(teacher: Teacher, job: Job, number: int) -> Attempt:
             messages += [turn.message, *heard]
         stored = [to_json(message) for message in messages]
         verify = partial(_verdict, job, environment, messages)
-        verdict = await _run(job, partial(judge, stored, fault, verify))
+        verdict = await _run(job, partial(judge, [] if job.order.exam else stored, fault, verify))
     record = _record(teacher, job, number, turns, environment.episode)
     record |= {"reason": verdict.reason, "detail": verdict.detail or error, "fault": fault}
     if verdict.reason != PRIVACY:

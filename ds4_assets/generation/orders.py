@@ -1,6 +1,6 @@
 """What is asked of each family, and what came of it."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from math import ceil
 from typing import Any
@@ -21,7 +21,9 @@ class Order:
     buckets: Mapping[str, float]
     settings: Ds4Settings
     # Whether a task overlaps a corpus that the settings exclude.
-    is_excluded: Callable[[Task], bool]
+    is_excluded: Callable[[Task], bool] = lambda _: False
+    # For an evaluation: exactly these tasks, judged by their verifier and nothing else.
+    exam: Sequence[Task] = ()
 
     @property
     def max_tasks(self) -> int:

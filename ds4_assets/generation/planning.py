@@ -24,6 +24,10 @@ def plan(order: Order, stored: Iterable[Planned] = ()) -> Iterator[Planned]:
     New seeds start after the last stored one, so that a reworded template cannot slip a new
     task in ahead of one that has been paid for.
     """
+    if order.exam:
+        saved = {planned.task.seed: planned.saved for planned in stored}
+        yield from (Planned(task, saved.get(task.seed)) for task in order.exam)
+        return
     settings, seen = order.settings, set[str]()
     levels = {str(level): weight for level, weight in settings.difficulty.items()}
 

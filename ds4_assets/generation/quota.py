@@ -68,7 +68,7 @@ class Quota:
         except Exception as error:
             self._on_error(self, error)
         finally:
-            stop = self.breakers.stop or self._exhausted
+            stop = self.breakers.stop or (None if self._order.exam else self._exhausted)
             self.progress.stop = stop if self.progress.missing else None
             self.progress.finished = True
             self._teacher.report(self.progress)
@@ -154,8 +154,8 @@ class Quota:
                 return
 
     def _decide(self, slot: _Slot) -> None:
-        if slot.passed:
-            self._hopeful -= 1
+        self._hopeful -= slot.passed
+        if slot.passed and not self._order.exam:
             last = slot.attempts[-1]
             if objection := self._deduper.objection(slot.job.task.contract, last.messages):
                 last.record |= {"reason": DUPLICATE, "detail": objection}

@@ -1,5 +1,6 @@
 """Checking a ds4 release again from its files alone."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import zip_longest
 from pathlib import Path
@@ -7,17 +8,20 @@ from typing import Any
 
 import pyarrow as pa
 from msgspec.json import decode
+from xxhash import xxh3_128
 
 from checks import ds4
 from checks.gate import Outcome, plain, run_checks
 from ds4_assets import families
 from ds4_assets.episode.messages import prompt_digest
 from ds4_assets.examiner import Examiner
+from ds4_assets.release import gym
 from ds4_assets.release.statistics import describe
 from ds4_assets.views import VIEWS
 from ds4_assets.views.canonical import CANONICAL
-from ds4_assets.views.view import Row, View
+from ds4_assets.views.view import LENGTH, Row, RowView, View
 from resources.errors import UsageError
+from resources.fingerprints import checksum
 from resources.releases.reader import Folder
 
 
@@ -51,10 +55,11 @@ def audit(path: Path, manifest: Mapping[str, Any]) -> Iterator[Outcome]:
         if view is CANONICAL and not all(outcome.passed for outcome in outcomes):
             # Everything else is judged against the canonical rows.
             return
-        if view is not CANONICAL:
+        if isinstance(view, RowView) and view is not CANONICAL:
             yield Outcome.of(f"{view.name}: agrees with canonical", _differences(folder, view))
         raw = folder.check_raw(view.name, view.columns, view.to_raw)
         yield Outcome.of(f"{view.name}: raw agrees with parquet", raw)
+    yield Outcome.of("gym: agrees with the RL rows", _gym_differences(folder))
     figures = describe(_rows(folder, CANONICAL))
     claimed = manifest.get("statistics", {})
     wrong = {
@@ -79,9 +84,20 @@ def _rows(folder: Folder, view: View) -> Iterator[pa.Table]:
             yield batch.cast(plain(view.columns))
 
 
-def _differences(folder: Folder, view: View) -> dict[str, str]:
+def _gym_differences(folder: Folder) -> dict[str, str]:
+    due: defaultdict[str, xxh3_128] = defaultdict(xxh3_128)
+    for name, line in gym.rollouts(b for c in gym.CONFIGS for b in _rows(folder, VIEWS[c])):
+        due[name].update(line)
+    root = folder.path / "gym"
+    found = {path.relative_to(root).as_posix(): checksum(path) for path in root.glob("data/*/*")}
+    names = sorted(due.keys() | found.keys())
+    return {f"gym/{name}": "differs" for name in names if found.get(name) != due[name].hexdigest()}
+
+
+def _differences(folder: Folder, view: RowView) -> dict[str, str]:
     def records(batches: Iterable[pa.Table]) -> Iterator[Row]:
-        return (row for batch in batches for row in batch.to_pylist())
+        # Lengths cannot be counted again without the tokenizer.
+        return (row | {LENGTH: 0} for batch in batches for row in batch.to_pylist())
 
     remade = records(map(view.make, _rows(folder, CANONICAL)))
     return {

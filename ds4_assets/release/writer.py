@@ -13,9 +13,11 @@ from ds4_assets.curation.acceptance import DUPLICATE, OK, PRIVACY
 from ds4_assets.curation.splits import split_of
 from ds4_assets.freshness import progress_of
 from ds4_assets.generation.teachers import REFERENCE_PROVIDER
+from ds4_assets.release import gym
 from ds4_assets.release.report import report
 from ds4_assets.release.statistics import describe
 from ds4_assets.views import VIEWS
+from ds4_assets.views.view import RowView
 from resources.errors import ProofsetError
 from resources.releases.card import render
 from resources.releases.dataset import front_matter, raw_path, write_config
@@ -38,8 +40,9 @@ def shortfalls(corpus: Corpus) -> dict[str, str]:
 
 def require_complete(corpus: Corpus, *, allow_partial: bool) -> None:
     rows = {family: progress_of(corpus, family).tally.rows for family in corpus.families}
+    whole = [name for name, view in VIEWS.items() if isinstance(view, RowView) and view.one_to_one]
     for family, accepted in rows.items():
-        if any(corpus.warehouse.require(name, family).rows != accepted for name in VIEWS):
+        if any(corpus.warehouse.require(name, family).rows != accepted for name in whole):
             raise ProofsetError(f"{family} accepted {accepted:,} rows, but a later table differs")
     if (short := shortfalls(corpus)) and not (allow_partial and any(rows.values())):
         hint = "`proofset build --allow-partial` releases what there is."
@@ -56,6 +59,7 @@ def write_release(corpus: Corpus, folder: Path, recipe: str) -> dict[str, Any]:
     with raw_path(folder, "rejected").open("wb") as file:
         for family in corpus.families:
             file.writelines(json_lines([attempt]) for attempt in _rejected(corpus, family))
+    gym.write_gym(folder / "gym", (b for name in gym.CONFIGS for b in batches(corpus, name)))
     for family in corpus.families.keys() & corpus.family_files.keys():
         # Without its verifier, a family's rows could not be checked from the release alone.
         (folder / "families").mkdir(exist_ok=True)
@@ -128,6 +132,7 @@ def _settings(corpus: Corpus) -> dict[str, Any]:
     public = ds4.model_dump(mode="json") | {
         "rows": {name: order.rows for name, order in corpus.orders.items()},
         "family_files": [path.name for path in ds4.family_files],
+        "tokenizer": ds4.tokenizer and Path(ds4.tokenizer).name,
         "exclude": [path.name for path in ds4.exclude],
     }
     if teacher is None:

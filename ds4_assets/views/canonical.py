@@ -5,7 +5,7 @@ import pyarrow.compute as pc
 
 from checks.gate import plain
 from ds4_assets.generation.attempts import RUBRIC, USAGE
-from ds4_assets.views.view import COUNT, JSON_LIST, TEXT, Transcript, View
+from ds4_assets.views.view import COUNT, JSON_LIST, TEXT, RowView, Transcript
 
 SCHEMA_VERSION = "5.0-ds4-production"
 
@@ -72,7 +72,7 @@ def from_attempts(accepted: pa.Table, licence: str) -> pa.Table:
     return pa.table(columns, schema=plain(COLUMNS))
 
 
-CANONICAL = View(
+CANONICAL = RowView(
     name="canonical",
     description="Every column of every row, for audits and for making your own views.",
     columns=COLUMNS,

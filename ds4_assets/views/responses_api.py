@@ -9,7 +9,7 @@ from msgspec.json import decode
 from ds4_assets.episode.jsontext import to_json
 from ds4_assets.generation.attempts import RUBRIC
 from ds4_assets.views.responses_items import flat_tool, from_items, nested_tool, to_items
-from ds4_assets.views.view import TEXT, Row, Transcript, View
+from ds4_assets.views.view import TEXT, Row, RowView, Transcript
 
 _METADATA = pa.struct({"task_type": TEXT, "bucket": TEXT, "expected": TEXT, "rubric": RUBRIC})
 COLUMNS = pa.schema(
@@ -60,7 +60,7 @@ def _nest_contract(row: Row) -> Row:
     return row
 
 
-RESPONSES_API = View(
+RESPONSES_API = RowView(
     name="responses_api",
     description="Whole traces as Responses API items, with contracts. Not rollout seeds.",
     columns=COLUMNS,

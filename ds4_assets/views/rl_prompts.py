@@ -1,6 +1,5 @@
 """Opening prompts with their reward contracts, for reinforcement learning."""
 
-from collections.abc import Iterable
 from typing import Any
 
 import msgspec
@@ -9,7 +8,7 @@ import pyarrow as pa
 from checks.ds4 import prompt_only
 from ds4_assets.episode.messages import opening
 from ds4_assets.episode.rollout import rollout_columns
-from ds4_assets.views.view import JSON_LIST, TEXT, Row, Transcript, View
+from ds4_assets.views.view import JSON_LIST, TEXT, Row, RowView, Transcript, by_column
 
 COLUMNS = pa.schema(
     {
@@ -22,6 +21,7 @@ COLUMNS = pa.schema(
         "reward_contract_json": TEXT,
         "sampling_weight": pa.float64(),
         "prompt": JSON_LIST,
+        "environment": TEXT,
     }
 )
 
@@ -31,13 +31,8 @@ def split_at_reply(messages: list[str]) -> tuple[list[str], list[str]]:
     return messages[:length], messages[length:]
 
 
-def as_columns(records: Iterable[Row]) -> dict[str, Any]:
-    rows = list(records)
-    return {name: [row[name] for row in rows] for name in COLUMNS.names}
-
-
 def _select(rows: pa.Table) -> dict[str, Any]:
-    return as_columns(
+    made = (
         rollout_columns(
             row["id"],
             row["domain"],
@@ -49,6 +44,7 @@ def _select(rows: pa.Table) -> dict[str, Any]:
         )
         for row in rows.to_pylist()
     )
+    return by_column(made, COLUMNS)
 
 
 def restore_prompt(row: Row, continuation: list[str]) -> Transcript:
@@ -57,7 +53,7 @@ def restore_prompt(row: Row, continuation: list[str]) -> Transcript:
     return Transcript(row["reward_contract_json"], row["prompt"] + continuation, texts)
 
 
-RL_TOOL_PROMPTS = View(
+RL_TOOL_PROMPTS = RowView(
     name="rl_tool_prompts",
     description="Opening prompts, tools and reward contracts, for GRPO and other RL.",
     columns=COLUMNS,

@@ -4,7 +4,7 @@ from typing import Any
 
 import pyarrow as pa
 
-from ds4_assets.views.view import JSON_LIST, TEXT, Row, Transcript, View
+from ds4_assets.views.view import JSON_LIST, TEXT, Row, RowView, Transcript
 
 COLUMNS = pa.schema(
     {
@@ -28,7 +28,7 @@ def _restore(row: Row, canonical: Row) -> Transcript:
     return Transcript(canonical["ground_truth_json"], row["messages"], row["tools"])
 
 
-SFT_OPENAI = View(
+SFT_OPENAI = RowView(
     name="sft_openai",
     description="Conversations in OpenAI's chat shape, with tool arguments as JSON strings.",
     columns=COLUMNS,

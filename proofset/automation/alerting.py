@@ -94,18 +94,17 @@ def _of_checks(
                 alert_id(batch, cause), known, "ds4/generated", family, "complete", [text], link
             )
     for severity in dg.AssetCheckSeverity:
-        if own := [c for c in failed if c.severity == severity and c.check_name != "complete"]:
-            asset, warning = (
-                own[0].asset_key.to_user_string(),
-                severity == dg.AssetCheckSeverity.WARN,
-            )
-            samples = [
-                text if warning else f"{rule}: {text}"
-                for check in own
-                for rule, text in offenders_of(check)[:_SAMPLES]
-            ]
-            kind = "quality" if warning else "failed_check"
-            name = alert_id(batch, kind, asset, partition) if warning else alert_id(run.run_id)
+        own = [c for c in failed if c.severity == severity and c.check_name != "complete"]
+        if not own:
+            continue
+        asset = own[0].asset_key.to_user_string()
+        names = ", ".join(dict.fromkeys(check.check_name for check in own))
+        offenders = list(dict.fromkeys(pair for check in own for pair in offenders_of(check)))
+        if severity == dg.AssetCheckSeverity.WARN:
+            name, samples = alert_id(batch, "quality", asset, partition), [t for _, t in offenders]
+            yield Alert(name, "quality", asset, partition, names, samples, link)
+        else:
+            samples = [f"{rule}: {text}" for rule, text in offenders[:_SAMPLES]]
             yield Alert(
-                name, kind, asset, partition, ", ".join(c.check_name for c in own), samples, link
+                alert_id(run.run_id), "failed_check", asset, partition, names, samples, link
             )

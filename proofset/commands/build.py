@@ -84,7 +84,10 @@ def _build_ds4(corpus: Corpus, runs: Launcher, options: Options) -> None:
         harvests: dict[str, Harvest] = {}
         orders = [corpus.orders[name] for name in ordered if "generated" in work[name]]
         if corpus.settings.teacher and orders:
-            with fleet_progress(corpus) as show, Monitor(corpus.settings, runs.build) as monitor:
+            with (
+                fleet_progress(corpus.settings, corpus.settings.teacher) as show,
+                Monitor(corpus.settings, runs.build) as monitor,
+            ):
                 harvests = run_fleet(
                     orders, corpus.teacher(runs.build), folder, monitor.watch, show
                 )

@@ -25,7 +25,7 @@ def pilot(settings: Settings, rows: int) -> None:
     # The first seeds of the real campaign, so that the full build finds these replies saved.
     orders = [replace(order, rows=min(rows, order.rows)) for order in corpus.orders.values()]
     with scratch(corpus.warehouse.folder) as folder:
-        with fleet_progress(corpus) as watch:
+        with fleet_progress(settings, settings.teacher) as watch:
             harvests = run_fleet(orders, corpus.teacher(str(uuid.uuid4())), folder, watch)
         for harvest in harvests.values():
             for accepted in (True, False):

@@ -44,10 +44,10 @@ class Shelf:
     def publish(self, draft: Path) -> None:
         # A real folder and two renames, not a link: `cp -r` of a link copies no data.
         with FileLock(draft.parent.parent / "publishing"):
-            self._earlier.mkdir(exist_ok=True)
             retired = self._earlier / datetime.now(UTC).strftime("%Y%m%dT%H%M%S.%fZ")
             try:
                 if self.path.exists():
+                    self._earlier.mkdir(exist_ok=True)
                     self.path.rename(retired)
                 draft.rename(self.path)
             finally:

@@ -4,7 +4,7 @@ import difflib
 import os
 import tomllib
 from pathlib import Path
-from typing import Any, Self
+from typing import Annotated, Any, Self
 
 from pydantic import Field, ValidationError, model_validator
 from pydantic_core import ErrorDetails
@@ -37,6 +37,8 @@ class Settings(Section):
     data_dir: SettingsPath = Field(default=Path("data"), validate_default=True)
     keep_releases: int = Field(default=3, ge=0)
     teacher: TeacherSettings | None = None
+    # Models to evaluate, by a name of the user's choice.
+    models: dict[Annotated[str, Field(pattern=r"^\w[\w.-]*$")], TeacherSettings] = {}
     ds4: Ds4Settings = Ds4Settings()
     judgment: JudgmentSettings = JudgmentSettings()
     schedule: ScheduleSettings = ScheduleSettings()

@@ -16,10 +16,17 @@ def _beside_the_file(path: Path, info: ValidationInfo) -> Path:
     return (folder / path.expanduser()).resolve()
 
 
+def _prefers_a_folder(name: str, info: ValidationInfo) -> str:
+    folder = _beside_the_file(Path(name), info)
+    return str(folder) if folder.is_dir() else name
+
+
 def listed(value: Any) -> Any:
     """Lets one string stand for a list of one."""
     return [value] if isinstance(value, str) else value
 
 
 SettingsPath = Annotated[Path, Field(strict=False), AfterValidator(_beside_the_file)]
+# A model's name on the hub, or a folder.
+TokenizerName = Annotated[str, Field(min_length=1), AfterValidator(_prefers_a_folder)]
 Share = Annotated[float, Field(ge=0, le=1)]

@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field, NonNegativeFloat
 
-from resources.settings.base import Section, SettingsPath, Share
+from resources.settings.base import Section, SettingsPath, Share, TokenizerName
 
 MAX_ROWS = 10_000_000
 
@@ -17,6 +17,7 @@ class Ds4Settings(Section):
     max_tasks_per_row: float = Field(default=5, ge=1)
     min_yield: Share = 0.05
     license: str = Field(default="other", pattern=r"^[A-Za-z0-9][A-Za-z0-9.+-]*$")
+    tokenizer: TokenizerName | None = None
 
     # Weights: by family and then bucket, and by level. Whatever is left out weighs 1.
     buckets: dict[str, dict[str, NonNegativeFloat]] = Field(default_factory=dict)

@@ -7,12 +7,10 @@ from pydantic import (
     BeforeValidator,
     Field,
     PositiveInt,
-    ValidationInfo,
-    field_validator,
     model_validator,
 )
 
-from resources.settings.base import Section, SettingsPath, listed
+from resources.settings.base import Section, SettingsPath, TokenizerName, listed
 
 SourceName = Literal["helpsteer3", "aegis", "climatecheck", "uareviews", "coval"]
 Split = Literal["train", "validation", "calibration", "test", "challenge"]
@@ -82,16 +80,9 @@ class JudgmentSettings(Section):
     folder: SettingsPath | None = None
     # Commits to fetch in place of the pinned ones.
     revisions: dict[SourceName, str] = Field(default_factory=dict)
-    # A model's name on the hub, or a folder.
-    tokenizer: str | None = None
+    tokenizer: TokenizerName | None = None
     max_prompt_tokens: PositiveInt = 32_768
     tables: list[TableSettings] = Field(default_factory=list)
-
-    @field_validator("tokenizer")
-    @classmethod
-    def _prefers_a_folder(cls, name: str, info: ValidationInfo) -> str:
-        folder = (info.context or {}).get("folder", Path.cwd()) / Path(name).expanduser()
-        return str(folder.resolve()) if folder.is_dir() else name
 
     @model_validator(mode="after")
     def _names_each_source_once(self) -> Self:

@@ -30,7 +30,7 @@ def make(family, bucket, level, seed=0):
     maker = families.get(family)
     only_bucket = {item.name: float(item.name == bucket) for item in maker.buckets}
     only_level = {item.name: float(item.name == level) for item in Level}
-    return maker.make(seed, "tests", only_bucket, only_level)
+    return maker.make(seed, f"tests:{bucket}", only_bucket, only_level)
 
 
 @cache

@@ -1,0 +1,1 @@
+"""The reward server: reset, step and score over HTTP."""
