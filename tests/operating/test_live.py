@@ -1,6 +1,12 @@
 """Against a real `proofset dev` (webserver and daemon) and a real browser."""
 
+import re
+
 import pytest
+
+from tests.support.fleet_process import wait_until
+from tests.support.live import browser_page, dagster_ui, graphql
+from tests.support.projects import MATH, TOOLS, plant_leak
 
 pytestmark = [pytest.mark.live, pytest.mark.timeout(900)]
 
