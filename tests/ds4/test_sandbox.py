@@ -77,7 +77,7 @@ left_open.write("WORD = 'é'")
 def test_the_standard_library_works(world):
     code = """
 import csv, dataclasses, datetime, glob, hashlib, pathlib, sqlite3, statistics, tempfile, zlib
-import xml.etree.ElementTree as xml
+import uuid, xml.etree.ElementTree
 @dataclasses.dataclass
 class Row:
     x: "int"
@@ -148,8 +148,8 @@ def test_other_processes_cannot_be_signalled(world):
     "code",
     [
         "import os; os.fork()",
-        "import os, sys; os.execv(sys.executable, ['python', '-V'])",
-        "import subprocess, sys; subprocess.run([sys.executable, '-V'])",
+        f"import os; os.execv({sys.executable!r}, ['python', '-V'])",
+        f"import subprocess; subprocess.run([{sys.executable!r}, '-V'])",
         "import threading; threading.Thread(target=print).start()",
         "import resource; resource.setrlimit(resource.RLIMIT_AS, (-1, -1))",
         "import os; os.symlink('notes/a.txt', 'link')",
@@ -242,6 +242,20 @@ print(set("abcdefgh"), random.random(), object(), os.getcwd(), os.path.abspath("
     )
 
 
+def test_output_names_no_path_of_this_machine_and_no_test_time(world):
+    code = """
+import os, sys, unittest
+print(__file__, sys.path, sys.prefix, sys.executable, sys.orig_argv, os.uname().nodename)
+class Check(unittest.TestCase):
+    def test(self): pass
+unittest.main()
+"""
+    output = printed(world, code)
+    assert output.startswith("main.py ['', '<stdlib>', ")
+    assert "] /python python ['main.py'] sandbox\n" in output
+    assert output.endswith("\nRan 1 test\n\nOK\n")
+
+
 @pytest.mark.parametrize(
     ("code", "message"),
     [
@@ -325,6 +339,22 @@ def test_the_server_and_its_child_end_with_their_parent(world):
         parent.kill()
     assert has_ended(server)
     assert has_ended(child)
+
+
+def test_a_run_costs_under_half_of_starting_python(world):
+    def cpu_ms(work, times):
+        """A server's time, and its children's, is added to ours when it stops."""
+        pool.POOL.stop()
+        before = sum(os.times()[:4])
+        for _ in range(times):
+            work()
+        pool.POOL.stop()
+        return 1000 * (sum(os.times()[:4]) - before) / times
+
+    run = cpu_ms(lambda: sandbox.call_each(DOUBLE, "f", [[n] for n in range(20)]), 300)
+    bare = cpu_ms(lambda: subprocess.run([sys.executable, "-c", "pass"], check=True), 30)
+    print(f"\n{run:.1f} ms of CPU for a run, {bare:.1f} ms to start Python")
+    assert run < bare / 2
 
 
 @pytest.fixture

@@ -181,6 +181,14 @@ def test_a_problem_is_what_the_code_must_do_and_not_its_name_or_tests():
     assert len({task.group_id for task in tasks}) == len(groups) == sum(map(len, groups.values()))
 
 
+@pytest.mark.parametrize("bucket", ["digit_counting", "linear_recurrence"])
+def test_hard_tests_are_too_large_to_step_through_and_the_prompt_says_so(bucket):
+    task = make(FAMILY, bucket, "hard")
+    top = TEMPLATES[bucket].tops[Level.hard]
+    assert f"<= {top:,}." in task.messages[-1]["content"]
+    assert 10**8 < max(arguments[-1] for arguments, *_ in task.contract["tests"]) <= top
+
+
 def test_every_bucket_needs_the_sandbox():
     assert len(families.get(FAMILY).sandboxed) == len(families.get(FAMILY).buckets) >= 50
 

@@ -4,7 +4,6 @@ import marshal
 import os
 import platform
 import re
-import sys
 import tempfile
 from collections.abc import Sequence
 from functools import cache
@@ -35,6 +34,7 @@ acts = {
 print(*[name for name, act in acts.items() if not refused(act)], sep=", ", end="")
 """
 _ADDRESS = re.compile(r"(?<= at )0x[0-9a-f]{6,16}\b")
+_TEST_TIME = re.compile(r"^(Ran \d+ tests?) in [\d.]+s$", re.MULTILINE)
 
 
 class Result(msgspec.Struct, frozen=True):
@@ -151,11 +151,11 @@ def _stopped(limit: str) -> Run:
 
 
 def _portable(text: str, folder: str) -> str:
-    """`text` without this machine's paths and addresses."""
+    """`text` without this machine's paths and addresses, or the time that `unittest` took."""
     if not text:
         return text
     library = str(Path(os.__file__).parent)
-    names = {folder: ".", library: "<stdlib>", sys.executable: "python"}
-    for path, name in (names | {str(Path(__file__).parent): "<sandbox>"}).items():
+    names = {folder: ".", library: "<stdlib>", str(Path(__file__).parent): "<sandbox>"}
+    for path, name in names.items():
         text = text.replace(path, name) if path else text
-    return _ADDRESS.sub("0x...", text)
+    return _ADDRESS.sub("0x...", _TEST_TIME.sub(r"\1", text))

@@ -28,7 +28,12 @@ _encode = json.JSONEncoder(allow_nan=False, check_circular=False).encode
 def prepare() -> None:
     """Make the server look like a fresh interpreter that behaves alike on every machine."""
     os.environ.clear()
-    sys.argv[:] = ["main.py"]
+    sys.argv[:] = sys.orig_argv[:] = [FILENAME]
+    sys.path[:] = filter(os.path.isdir, sys.path)
+    sys.executable = "python"
+    sys.prefix = sys.exec_prefix = sys.base_prefix = sys.base_exec_prefix = "/python"
+    # The real call is refused because it names the host, but importing `uuid` needs an answer.
+    vars(os)["uname"] = lambda: os.uname_result(("Linux", "sandbox", "", "", ""))
     sys.stderr = sys.stdout
     sys.meta_path.insert(0, _SeedRandom())
     vars(builtins).update(exit=sys.exit, quit=sys.exit)
@@ -51,6 +56,7 @@ def perform() -> None:
 
 def _load(source: str, name: str) -> dict[str, Any]:
     module = sys.modules[name] = ModuleType(name)
+    module.__file__ = FILENAME
     exec(compile(source, FILENAME, "exec", dont_inherit=True), vars(module))
     return vars(module)
 
