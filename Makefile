@@ -3,7 +3,7 @@ PYTHON ?= python3
 GYM_PYTHON ?= python3.13
 BIN := .venv/bin
 
-.PHONY: install run test test-live test-trainers lint
+.PHONY: install run test test-live test-cluster test-trainers lint bench gallery
 
 install: .venv/installed
 
@@ -28,6 +28,11 @@ test: lint
 test-live: install
 	$(BIN)/pytest -m live -n 2
 
+# Two Celery workers on loopback. Needs Postgres's server programs and redis-server.
+test-cluster: install
+	$(BIN)/python -m pip install --quiet --editable ".[cluster]"
+	$(BIN)/pytest -m cluster
+
 # Real TRL and NeMo Gym, each in an environment of its own. Gym's pins clash with Proofset's.
 test-trainers: install .venv-trl/installed .venv-gym/installed
 	$(BIN)/pytest -m trainers
@@ -41,3 +46,21 @@ test-trainers: install .venv-trl/installed .venv-gym/installed
 	$(GYM_PYTHON) -m venv .venv-gym
 	.venv-gym/bin/pip install --quiet nemo-gym==0.7.0
 	touch $@
+
+# Side by side with the peers, each in an environment of its own. See docs/benchmarks.md.
+bench: install .venv-curator/installed .venv-checkers/installed
+	$(BIN)/python -m benchmarks $(ONLY)
+
+.venv-curator/installed:
+	$(PYTHON) -m venv .venv-curator
+	.venv-curator/bin/pip install --quiet bespokelabs-curator==0.1.31
+	touch $@
+
+.venv-checkers/installed:
+	$(PYTHON) -m venv .venv-checkers
+	.venv-checkers/bin/pip install --quiet math-verify==0.9.0 nltk langdetect immutabledict packaging
+	.venv-checkers/bin/pip install --quiet --no-deps lm-eval==0.4.13
+	touch $@
+
+gallery: install
+	$(BIN)/python docs/make_gallery.py

@@ -21,7 +21,7 @@ class Standing(NamedTuple):
 
 def standing(corpus: Corpus) -> Standing:
     reports, found = {}, Standing({}, {}, Spend(), running=False)
-    if corpus.settings.teacher and corpus.settings.ledger_path.exists():
+    if corpus.settings.teacher and corpus.settings.has_ledger:
         with Ledger(corpus.settings) as ledger:
             running = ledger.recover() > 0
             reports = ledger.rows(tables.progress, corpus.campaign)

@@ -81,7 +81,7 @@ class Corpus:
         return [own] if own else [folder / family, folder / "_shared"]
 
     def _grown_targets(self) -> dict[str, int]:
-        if not self.settings.ledger_path.exists():
+        if not self.settings.has_ledger:
             return {}
         from resources.ledger import tables
         from resources.ledger.store import Ledger

@@ -1,6 +1,5 @@
 """What the Dagster UI shows of each materialization. It plots the numbers over time."""
 
-import re
 from collections.abc import Mapping
 from typing import Any
 
@@ -8,7 +7,7 @@ import dagster as dg
 
 from ds4_assets.corpus import Corpus
 from ds4_assets.freshness import CONFIGS, progress_of
-from ds4_assets.transcripts import readable
+from ds4_assets.transcripts import fenced, readable
 from resources.warehouse import Stamp
 
 _SAMPLES, _LONGEST_MESSAGE = 3, 700
@@ -47,8 +46,5 @@ def _samples(corpus: Corpus, stage: str, family: str) -> dg.MarkdownMetadataValu
     blocks = []
     for row in corpus.warehouse.table(stage, family).records(query):
         lines = [f"[{kind}] {text}" for kind, text in readable(row["messages"], _LONGEST_MESSAGE)]
-        text = "\n\n".join([f"{row['id']}: {row['reason']}", *lines])
-        # Longer than any run of backticks inside, so that a model's text cannot end the block.
-        fence = "`" * (max(map(len, re.findall("`+", text)), default=0) + 3)
-        blocks.append(f"{fence}text\n{text}\n{fence}")
+        blocks.append(fenced("\n\n".join([f"{row['id']}: {row['reason']}", *lines])))
     return dg.MetadataValue.md("\n\n".join(blocks))

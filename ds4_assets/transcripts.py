@@ -1,5 +1,6 @@
 """Stored conversations as text for a person to read."""
 
+import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
@@ -20,6 +21,12 @@ def readable(messages: Iterable[str], longest: int) -> Iterator[Line]:
             yield Line(message["role"], _clip(message["content"], longest))
         for call in message.get("tool_calls", ()):
             yield Line("call", _clip("{name}({arguments})".format(**call["function"]), longest))
+
+
+def fenced(text: str) -> str:
+    """As a Markdown code block, which no run of backticks in the text can end."""
+    fence = "`" * (max(map(len, re.findall("`+", text)), default=0) + 3)
+    return f"{fence}text\n{text}\n{fence}"
 
 
 def _clip(text: str, longest: int) -> str:

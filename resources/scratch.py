@@ -15,7 +15,7 @@ def scratch(parent: Path) -> Iterator[Path]:
     drafts = parent / ".drafts"
     drafts.mkdir(parents=True, exist_ok=True)
     for other in drafts.iterdir():
-        if other.is_dir() and not is_held(other.with_suffix(".lock")):
+        if other.is_dir() and not _is_held(other.with_suffix(".lock")):
             _remove(other)
     folder = drafts / uuid.uuid4().hex
     with FileLock(folder.with_suffix(".lock")):
@@ -26,7 +26,7 @@ def scratch(parent: Path) -> Iterator[Path]:
             _remove(folder)
 
 
-def is_held(lock: Path) -> bool:
+def _is_held(lock: Path) -> bool:
     """Whether a live process holds `lock`. The system frees it the moment its holder dies."""
     try:
         with FileLock(lock, blocking=False):

@@ -2,12 +2,11 @@
 
 import time
 from collections.abc import AsyncIterator, Iterator
-from contextlib import aclosing, asynccontextmanager, suppress
+from contextlib import aclosing, asynccontextmanager
 from typing import Any, Self
 
 import msgspec
 import xxhash
-from filelock import Timeout
 
 from ds4_assets.episode import Message, Task
 from ds4_assets.episode.jsontext import to_json
@@ -54,17 +53,13 @@ class ModelTeacher(Teacher):
     @asynccontextmanager
     async def lease(self, family: str, breakers: Breakers) -> AsyncIterator[None]:
         """One run at a time works on a family. A second waits, then finds the replies saved."""
-        lock = self._ledger.lock(f"{self._campaign}-{family}")
-        while not lock.is_locked:
-            with suppress(Timeout):
-                lock.acquire(blocking=False)
-                break
+        while True:
+            with self._ledger.locked(f"{self._campaign}-{family}", wait=False) as is_ours:
+                if is_ours:
+                    yield
+                    self._desk.flush()
+                    return
             await breakers.sleep(_LEASE_POLL_S)
-        try:
-            yield
-            self._desk.flush()
-        finally:
-            lock.release()
 
     def plan(self, order: Order) -> Iterator[Planned]:
         for planned in plan(order, stored_tasks(self._ledger, self._campaign, order.family.name)):

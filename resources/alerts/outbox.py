@@ -29,14 +29,14 @@ def send(settings: Settings, alerts: Iterable[Alert] = ()) -> int:
         for alert in alerts
         for name in own
     ]
-    if not rows and not settings.ledger_path.exists():
+    if not rows and not settings.has_ledger:
         return 0
     with Ledger(settings) as ledger:
         if rows:
             with ledger.writing() as connection:
                 connection.execute(_ADD, rows)
         # A build and the daemon may both get here at once.
-        with ledger.lock("alerts"):
+        with ledger.locked("alerts"):
             with ledger.reading() as connection:
                 due = tables.alerts.select().where(c.delivered == 0, c.channel.in_(own))
                 waiting = connection.execute(due.order_by(c.raised_at)).all()

@@ -9,6 +9,7 @@ import time
 import uuid
 from collections import deque
 from collections.abc import Callable
+from contextlib import ExitStack
 from dataclasses import dataclass, field
 from itertools import count
 from typing import Any, NamedTuple, Self
@@ -73,7 +74,7 @@ class Desk:
         self._ledger, self._campaign, self._run_id = ledger, campaign, run_id
         self._teacher, self._throttle = teacher, throttle
         self._worker = uuid.uuid4().hex
-        self._alive = ledger.lock(self._worker)
+        self._alive = ExitStack()
         self._numbers = count()
         self._batch = _Batch()
         self._waiting: deque[_Waiter] = deque()
@@ -83,7 +84,8 @@ class Desk:
         self.in_flight = 0
 
     def __enter__(self) -> Self:
-        self._alive.acquire()
+        # Held for as long as this process lives, which is how others can tell when it has died.
+        self._alive.enter_context(self._ledger.locked(self._worker))
         tariff = msgspec.json.encode(Tariff.of(self._teacher)).decode()
         self._ledger.recover()
         with self._ledger.writing() as connection:
@@ -96,7 +98,7 @@ class Desk:
             self.flush()
             self._ledger.wind_up(self._worker)
         finally:
-            self._alive.release()
+            self._alive.close()
 
     async def reserve(self, request: Request, worst: Cost, check: Callable[[], None]) -> Ticket:
         """Wait for a slot and for room in the budget. `check` raises to give up waiting."""

@@ -1,22 +1,19 @@
 """Opening the ledger, locking parts of it, and reading from it."""
 
-import sqlite3
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any, Self
 
 import sqlalchemy as sa
-from filelock import BaseFileLock, FileLock
 
 from resources.errors import ProofsetError
 from resources.ledger import accounts, tables
+from resources.ledger.backends import Postgres, Sqlite
 from resources.ledger.records import Request, SavedReply, SavedTask, Spend
-from resources.scratch import is_held
 from resources.settings import Settings
 
 _PAGE = 128
-_BUSY_S = 120
 
 
 class LedgerError(ProofsetError):
@@ -25,57 +22,53 @@ class LedgerError(ProofsetError):
 
 class Ledger:
     def __init__(self, settings: Settings) -> None:
-        self.path = settings.ledger_path
-        self._locks = settings.data_dir / "locks"
-        self._locks.mkdir(parents=True, exist_ok=True)
-        self._engine = sa.create_engine(
-            sa.URL.create("sqlite", database=str(self.path)),
-            connect_args={"timeout": _BUSY_S, "isolation_level": None},
-            # A failed statement's parameters would be whole replies.
-            hide_parameters=True,
-        )
-        sa.event.listen(self._engine, "connect", _configure)
+        self._backend = Postgres(settings.ledger_url) if settings.ledger_url else Sqlite(settings)
         # Switching a new file to WAL does not wait for other processes as transactions do.
-        with self.lock("opening"), self.writing() as connection:
+        with self.locked("opening"), self.writing() as connection:
             self._prepare(connection)
 
     @contextmanager
     def reading(self) -> Iterator[sa.Connection]:
         """Never waits for a writer, nor holds one up."""
-        try:
-            with self._engine.connect() as connection:
-                yield connection
-        except sa.exc.DBAPIError as error:
-            raise LedgerError(
-                f"The ledger {self.path} cannot be used: {error.orig}. "
-                "Nothing was removed from it; put that right and build again."
-            ) from None
+        with self._explained(), self._backend.engine.connect() as connection:
+            yield connection
 
     @contextmanager
     def writing(self) -> Iterator[sa.Connection]:
         """One writer at a time across all processes, which is what makes the budget hard."""
         with self.reading() as connection:
-            connection.exec_driver_sql("BEGIN IMMEDIATE")
+            connection.exec_driver_sql(self._backend.begin_writing)
             yield connection
             connection.commit()
 
-    def lock(self, name: str) -> BaseFileLock:
-        """A lock that ends with its process, so that a crash leaves no lease to expire."""
-        return FileLock(self._locks / f"{name}.lock")
+    @contextmanager
+    def locked(self, name: str, *, wait: bool = True) -> Iterator[bool]:
+        """Hold a lock across all processes. Without `wait`, says whether it was free."""
+        lock = self._backend.lock(name)
+        with self._explained():
+            taken = lock.take(wait=wait)
+        try:
+            yield taken
+        finally:
+            if taken:
+                lock.release()
 
     def recover(self) -> int:
         """Wind up the workers that have died, and count those that live."""
         with self.reading() as connection:
             workers = connection.scalars(sa.select(tables.workers.c.id)).all()
-        dead = [worker for worker in workers if not is_held(self._locks / f"{worker}.lock")]
-        for worker in dead:
-            self.wind_up(worker)
-        return len(workers) - len(dead)
+        alive = 0
+        for worker in workers:
+            with self.locked(worker, wait=False) as is_dead:
+                alive += not is_dead
+                if is_dead:
+                    self.wind_up(worker)
+        return alive
 
     def wind_up(self, worker: str) -> None:
         with self.writing() as connection:
             accounts.wind_up(connection, worker)
-        (self._locks / f"{worker}.lock").unlink(missing_ok=True)
+        self._backend.forget_lock(worker)
 
     def spend(self) -> Spend:
         with self.reading() as connection:
@@ -105,13 +98,23 @@ class Ledger:
             after = max(page)
 
     def close(self) -> None:
-        self._engine.dispose()
+        self._backend.engine.dispose()
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
         self.close()
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            yield
+        except sa.exc.DBAPIError as error:
+            raise LedgerError(
+                f"The ledger {self._backend.name} cannot be used: {str(error.orig).strip()}. "
+                "Nothing was removed from it; put that right and build again."
+            ) from None
 
     def _page(self, campaign: str, family: str, after: int) -> dict[int, SavedTask]:
         def later(table: sa.Table) -> sa.Select[Any]:
@@ -135,11 +138,6 @@ class Ledger:
         found = connection.scalar(tables.version.select())
         if found != tables.FORMAT_VERSION:
             raise LedgerError(
-                f"The ledger {self.path} has format {found}, and this Proofset reads format "
-                f"{tables.FORMAT_VERSION}. Upgrade Proofset."
+                f"The ledger {self._backend.name} has format {found}, and this Proofset reads "
+                f"format {tables.FORMAT_VERSION}. Upgrade Proofset."
             )
-
-
-def _configure(connection: sqlite3.Connection, _: object) -> None:
-    # FULL also survives a power cut. Commits are batched, so it costs little.
-    connection.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL")

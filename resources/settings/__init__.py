@@ -35,6 +35,10 @@ MAX_BYTES = 1 << 20
 
 class Settings(Section):
     data_dir: SettingsPath = Field(default=Path("data"), validate_default=True)
+    # For several machines. Without it, the ledger is a SQLite file in `data_dir`.
+    ledger_url: str | None = Field(
+        default=None, pattern=r"^postgres(ql)?(\+psycopg2)?://", repr=False
+    )
     keep_releases: int = Field(default=3, ge=0)
     teacher: TeacherSettings | None = None
     # Models to evaluate, by a name of the user's choice.
@@ -53,6 +57,10 @@ class Settings(Section):
     @property
     def ledger_path(self) -> Path:
         return self.data_dir / "ledger.sqlite"
+
+    @property
+    def has_ledger(self) -> bool:
+        return bool(self.ledger_url) or self.ledger_path.exists()
 
     @property
     def corpora(self) -> list[str]:

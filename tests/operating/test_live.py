@@ -5,17 +5,10 @@ import re
 import pytest
 
 from tests.support.fleet_process import wait_until
-from tests.support.live import browser_page, dagster_ui, graphql
+from tests.support.live import browser_page, dagster_ui, ended_backfills, graphql
 from tests.support.projects import MATH, TOOLS, plant_leak
 
 pytestmark = [pytest.mark.live, pytest.mark.timeout(900)]
-
-
-def backfills(url):
-    query = (
-        "{ partitionBackfillsOrError { ... on PartitionBackfills { results { status title } } } }"
-    )
-    return graphql(url, query)["partitionBackfillsOrError"]["results"]
 
 
 def stale_partitions(url, stage):
@@ -31,8 +24,7 @@ def test_materializing_in_the_browser_turns_everything_green(project, inboxes):
         page.goto(f"{url}/asset-groups")
         page.get_by_role("button", name="Materialize all").click()
         page.get_by_role("button", name="Launch backfill").click()
-        wait_until(lambda: [b for b in backfills(url) if b["status"] != "REQUESTED"], 500)
-        assert backfills(url)[0]["status"] == "COMPLETED_SUCCESS"
+        assert ended_backfills(url)[0]["status"] == "COMPLETED_SUCCESS"
         assert len(project.lines()) == 30
 
         page.goto(f"{url}/assets/ds4/generated?view=partitions&partition={MATH}")
@@ -66,8 +58,8 @@ def test_a_cron_tick_backfills_a_larger_release_and_moves_no_row(project):
         assert (
             graphql(url, "{ runsOrError { ... on Runs { count } } }")["runsOrError"]["count"] >= 2
         )
-        wait_until(lambda: [b for b in backfills(url) if b["status"] != "REQUESTED"], 500)
-        assert backfills(url)[-1] == {"status": "COMPLETED_SUCCESS", "title": "Scheduled growth"}
+        first = ended_backfills(url)[-1]
+        assert (first["status"], first["title"]) == ("COMPLETED_SUCCESS", "Scheduled growth")
     after = {row["id"]: row["split"] for row in project.lines()}
     assert len(after) == 55
     assert before.items() <= after.items()

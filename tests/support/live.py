@@ -18,8 +18,24 @@ def graphql(url, query):
     return httpx2.post(f"{url}/graphql", json={"query": query}, timeout=60).json()["data"]
 
 
+def backfills(url):
+    """The newest first."""
+    fields = "... on PartitionBackfills { results { id status title } }"
+    return graphql(url, f"{{ found: partitionBackfillsOrError {{ {fields} }} }}")["found"][
+        "results"
+    ]
+
+
+def ended_backfills(url, count=1):
+    def ended():
+        found = [item for item in backfills(url) if item["status"] != "REQUESTED"]
+        return found if len(found) >= count else None
+
+    return wait_until(ended, 600)
+
+
 @contextmanager
-def dagster_ui(project):
+def dagster_ui(project, env=None):
     port = free_port()
     url = f"http://127.0.0.1:{port}"
 
@@ -31,7 +47,12 @@ def dagster_ui(project):
     with (project.folder / "dev.log").open("w") as log:
         command = [PROOFSET, "dev", "--port", str(port)]
         server = subprocess.Popen(
-            command, cwd=project.folder, stdout=log, stderr=log, process_group=0
+            command,
+            cwd=project.folder,
+            stdout=log,
+            stderr=log,
+            process_group=0,
+            env=os.environ | (env or {}),
         )
         try:
             wait_until(is_up, 180)
