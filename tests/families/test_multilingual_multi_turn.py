@@ -1,12 +1,14 @@
 import re
 from datetime import date, timedelta
 from itertools import permutations
+from random import Random
 from string import Formatter
 
 import pytest
 
 from ds4_assets import families
-from ds4_assets.episode import ContractError
+from ds4_assets.episode import ContractError, Level
+from ds4_assets.families.multilingual_multi_turn import scenarios
 from ds4_assets.families.multilingual_multi_turn.numerals import spell
 from ds4_assets.families.multilingual_multi_turn.phrasebook import CODES, phrasebook
 from ds4_assets.families.multilingual_multi_turn.values import gives
@@ -14,6 +16,7 @@ from ds4_assets.grading.language import is_in_language
 from ds4_assets.grading.sentences import sentences
 from tests.families.near_misses.multilingual_multi_turn import FRAMES, compose
 from tests.support.episodes import make, sample, score_reply, verdict_on, with_reply
+from tests.support.labelled import user_turns
 from tests.support.outside_data import outside_lines
 
 NAME = "multilingual_multi_turn"
@@ -57,6 +60,18 @@ TWO_BULLETS = contract("de", "bullets", 2, ["45", "7"])
         (contract("de"), "Das macht zusammen **45** Euro. Gern geschehen.", "not_a_sentence"),
         (contract("de"), "- Das macht **45** Euro.\n- Mehr ist es nicht.", "wrong_form"),
         (contract("de"), "Das macht **45** Euro. " * 300, "too_long"),
+        (contract("zh", count=1, names=["ローマ"]), "飞往ローマ的航班晚点**45**分钟。", "ok"),
+        (
+            contract("ja", count=1, names=["ローマ"]),
+            "飞往ローマ的航班晚点**45**分钟。",
+            "wrong_language",
+        ),
+        (
+            contract("zh", count=1, names=["赫尔辛基"]),
+            "To 赫尔辛基 it is **45**.",
+            "wrong_language",
+        ),
+        (contract("zh", count=1, names=["巴黎", "伦敦"]), "巴黎伦敦巴黎**45**。", "wrong_language"),
         (TWO_BULLETS, "• Es gibt **45** Stühle.\n\n• Dazu kommen **7** Tische. Gut.", "ok"),
         (TWO_BULLETS, "Bitte:\n- Es gibt **45** Stühle.\n- Es gibt **7** Tische.", "wrong_form"),
         (TWO_BULLETS, "- Es gibt **45** und **7**.\n- Mehr ist es nicht.", "wrong_answer"),
@@ -81,7 +96,9 @@ def test_known_faults(terms, reply, reason):
         ("月曜日", "来週の月曜", "日曜日"),
         ("الاثنين", "يوم الإثنين", "الأحد"),
         ("Stühle", "die Stühle|Stühlen|Stuhl", "Stuhlbein"),
-        ("desconocido", "«Desconocida»", "conocido"),
+        ("desconocida", "«Desconocida»|desconocido", "conocida"),
+        ("inconnue", "inconnue|Inconnu", "connue"),
+        ("مجهولة", "مجهولة|مجهول", "معلومة"),
     ],
 )
 def test_values_in_local_forms(answer, right, wrong):
@@ -105,6 +122,58 @@ def test_other_wording_passes_and_each_turn_is_checked(bucket):
         english = compose(turns[0], languages=["en"] * turns[0]["count"])
         parts = verdict_on(task, with_reply(task, english, 0)).parts
         assert [name for name, passed in parts.items() if not passed] == ["turn 1 language"]
+
+
+@pytest.mark.parametrize(
+    "bucket", ["read_foreign_notes", "follow_language_switches", "keep_requested_language"]
+)
+def test_a_name_passes_in_every_form_that_the_user_has_given_it(bucket):
+    renamed = 0
+    for task in sample(NAME, bucket, 6):
+        for at, turn in enumerate(task.contract["turns"]):
+            said, own = " ".join(user_turns(task)[: at + 1]), phrasebook(turn["language"]).words
+            # No answer is a name, so none has a second right form.
+            assert all(x[0].isdigit() or x in own["day"] for x in turn["answers"])
+            for other in (phrasebook(code).words for code in CODES):
+                reply = reference = task.solution[at]["content"]
+                for name, form in zip(
+                    own["city"] + own["item"], other["city"] + other["item"], strict=True
+                ):
+                    if form in turn.get("names", []) or re.search(
+                        rf"(?<![a-z]){form}(?![a-z])", said
+                    ):
+                        reply = reply.replace(name, form)
+                if reply != reference:
+                    renamed += 1
+                    assert verdict_on(task, with_reply(task, reply, at)).passed, reply
+    assert renamed > 20
+
+
+def test_only_a_workplace_that_stands_as_first_told_is_corrected():
+    corrections = 0
+    for seed in range(50):
+        moved = set()
+        for exchange in scenarios.workplaces(Random(seed), Level.hard)[1:]:
+            for key, given in exchange.facts:
+                corrections += key == "corrected"
+                assert key != "corrected" or given["a"] not in moved
+                moved |= {given["a"], given.get("b")}
+    assert corrections
+
+
+@pytest.mark.parametrize("level", Level)
+def test_an_order_is_started_once_before_anything_is_added(level):
+    for seed in range(20):
+        keys = [line.key for turn in scenarios.order(Random(seed), level) for line in turn.facts]
+        first, *later = (key for key in keys if key.endswith("buy"))
+        assert first == "first_buy"
+        assert first not in later
+
+
+def test_a_first_ranking_does_not_speak_of_now():
+    for seed in range(40):
+        opening = user_turns(make(NAME, "rank_prices", "easy", seed))[0]
+        assert not re.search("ahora|jetzt|maintenant|الآن|今の|现在", opening)
 
 
 def slots(templates):

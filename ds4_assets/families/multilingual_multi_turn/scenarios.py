@@ -33,8 +33,8 @@ def _turns(level: Level) -> range:
     return range(level.pick(2, 3, 5))
 
 
-def _changes(level: Level) -> range:
-    return range(level.pick(1, 2, 4))
+def _changes(level: Level, hard: int = 4) -> range:
+    return range(level.pick(1, 2, hard))
 
 
 def _some(rng: Random, options: list[T], first: T, count: int | None) -> list[T]:
@@ -62,7 +62,8 @@ def order(rng: Random, level: Level) -> Script:
             if basket[item] > 2 and rng.random() < 0.5:
                 key, change = "unbuy", -rng.randint(2, basket[item] - 1)
             else:
-                key, change = "buy", rng.randint(2, level.pick(6, 9, 19))
+                key = "buy" if any(basket.values()) else "first_buy"
+                change = rng.randint(2, level.pick(6, 9, 19))
             basket[item] += change
             facts.append(say(key, item=item, n=abs(change)))
         total = sum(prices[item] * count for item, count in basket.items())
@@ -98,7 +99,7 @@ def stock(rng: Random, level: Level, asked: int | None = None) -> Script:
     counts = _goods(rng, level, range(40, level.pick(99, 300, 900)))
     facts, script = _table("stock", counts), []
     for _ in _turns(level):
-        for _ in _changes(level):
+        for _ in _changes(level, hard=9):
             item = rng.choice(list(counts))
             sold = counts[item] > 20 and rng.random() < 0.6
             n = rng.randint(3, counts[item] // 2 if sold else 60)
@@ -116,18 +117,23 @@ def workplaces(rng: Random, level: Level, gaps: bool = False) -> Script:
     facts = [say("works", a=person, city=city) for person, city in places.items()]
     script, turns = [], _turns(level)
     untold_at = [rng.choice(turns), *(t for t in turns if rng.random() < 0.3)] if gaps else []
+    # Once someone has moved, "I was wrong" could be about the old place or the new one.
+    as_first_told = set(places)
     if gaps:
         facts.insert(0, say("if_unknown", unknown=UNKNOWN))
     for turn in turns:
         a = rng.choice(list(places))
-        for _ in _changes(level) if turn and not gaps else []:
+        for _ in _changes(level, hard=8) if turn and not gaps else []:
             a, b = rng.sample(list(places), 2)
             if places[a] != places[b] and rng.random() < 0.6:
                 places[a], places[b] = places[b], places[a]
                 facts.append(say("swapped", a=a, b=b))
+                as_first_told -= {a, b}
             else:
                 places[a] = rng.choice([city for city in _CITIES if city != places[a]])
-                facts.append(say("moved", a=a, city=places[a]))
+                key = "corrected" if a in as_first_told and rng.random() < 0.7 else "moved"
+                facts.append(say(key, a=a, city=places[a]))
+                as_first_told.discard(a)
         if turn and gaps:
             # Someone who may have been unknown a turn ago is known from now on.
             a = everyone[len(places)]
@@ -218,12 +224,12 @@ def payments(rng: Random, level: Level) -> Script:
 
 
 def queue(rng: Random, level: Level) -> Script:
-    line = rng.sample(_PEOPLE, level.pick(4, 6, 9))
+    line = rng.sample(_PEOPLE, level.pick(4, 6, 10))
     # Each neighbouring pair is told, which leaves one order.
     pairs = [say("ahead", a=a, b=b) for a, b in pairwise(line)]
     facts, script = [say("queue", n=len(line)), *rng.sample(pairs, len(pairs))], []
     for turn in _turns(level):
-        for _ in range(level.pick(1, 1, 3) if turn else 0):
+        for _ in range(level.pick(1, 1, 5) if turn else 0):
             person, key = (
                 line.pop(rng.randrange(1, len(line) - 1)),
                 rng.choice(["to_back", "to_front"]),

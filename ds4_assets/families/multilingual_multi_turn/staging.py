@@ -1,5 +1,6 @@
 """Putting a script into words: who writes which language, and what form each reply takes."""
 
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from random import Random
 
@@ -7,6 +8,10 @@ from ds4_assets.episode import Problem
 from ds4_assets.families.multilingual_multi_turn.phrasebook import Phrasebook, phrasebook
 from ds4_assets.families.multilingual_multi_turn.script import Exchange, Line, Word, say
 from ds4_assets.families.multilingual_multi_turn.verifier import MultilingualContract, Turn
+
+# The word lists that hold names, which a reply may keep as the user wrote them.
+_NAME_KINDS = ("person", "city", "item")
+_LATIN = ("es", "fr", "de")
 
 
 @dataclass(frozen=True)
@@ -26,7 +31,11 @@ class Direction:
 
 def stage(rng: Random, script: list[Exchange], directions: list[Direction]) -> Problem:
     prompts, turns, replies = [], [], []
+    named: dict[Word, None] = {}
+    used: dict[str, None] = {}
     for exchange, direction in zip(script, directions, strict=True):
+        named |= dict.fromkeys(_named_in(exchange))
+        used |= dict.fromkeys([direction.user, direction.note or direction.user, direction.reply])
         book = phrasebook(direction.reply)
         answers = [answer for question in exchange.questions for answer in question.answers]
         sentences = direction.sentences
@@ -42,6 +51,7 @@ def stage(rng: Random, script: list[Exchange], directions: list[Direction]) -> P
                 count=sentences or len(answers),
                 answers=[book.value(answer) for answer in answers],
                 rivals=_rivals(book, answers),
+                names=_forms(named, used, book.code),
             )
         )
     return Problem(
@@ -74,6 +84,22 @@ def _reply(rng: Random, exchange: Exchange, book: Phrasebook, sentences: int) ->
     if not sentences:
         return "\n".join(f"- {sentence}" for sentence in told)
     return book.join(told + rng.sample(book.lines["basis"], sentences - len(told)))
+
+
+def _named_in(exchange: Exchange) -> list[Word]:
+    lines = [*exchange.facts, *(question.line for question in exchange.questions)]
+    values = [value for line in lines for value in line.slots.values()]
+    return [value for value in values if isinstance(value, Word) and value.kind in _NAME_KINDS]
+
+
+def _forms(named: Collection[Word], used: Iterable[str], reply: str) -> list[str]:
+    """The names in each language used so far, to be left out when a reply's language is judged.
+
+    A Latin language's own words stay, as a short sentence needs them to be told from its
+    neighbours. In another script they would only lend that script to foreign prose.
+    """
+    books = [phrasebook(code) for code in used if code != reply or code not in _LATIN]
+    return list(dict.fromkeys(book.value(word) for book in books for word in named))
 
 
 def _rivals(book: Phrasebook, answers: list[object]) -> list[str]:

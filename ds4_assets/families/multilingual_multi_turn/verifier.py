@@ -22,6 +22,7 @@ _SHORT, _LIKELY = 50, ("en", "es", "fr", "de")
 _BULLET = re.compile(r"[\s\u200e\u200f]{0,8}(?:[-*+–]\s|[•・])")
 _BOLD = re.compile(r"\*\*(?=[^*])([^*\n]+)\*\*|__([^_\n]+)__")
 _NAME = re.compile(r"\b[A-Z][a-zß-ÿ]{3,}")
+_LATIN_WORD = re.compile(r"[A-Za-zÀ-ÖØ-öø-ÿ]+")
 _WORD_OR_NUMBER = re.compile(r"\w+")
 
 Text = Annotated[str, msgspec.Meta(min_length=1)]
@@ -34,6 +35,8 @@ class Turn(msgspec.Struct, kw_only=True, omit_defaults=True, forbid_unknown_fiel
     answers: Annotated[list[Text], msgspec.Meta(min_length=1)]
     # The names that could be answers here. A span that holds a second one is a hedge.
     rivals: list[Text] = msgspec.field(default_factory=list)
+    # Names from the conversation, which count neither for nor against the language.
+    names: list[Text] = msgspec.field(default_factory=list)
 
     def __post_init__(self) -> None:
         if self.language not in LANGUAGES:
@@ -82,7 +85,7 @@ def _spans(text: str) -> list[str]:
 
 def _language(turn: Turn, units: list[str]) -> Verdict:
     # Without the answers, which could lend their script to prose in another language.
-    prose = [_BOLD.sub(" ", unit) for unit in units]
+    prose = [_without(turn.names, _BOLD.sub(" ", unit)) for unit in units]
     whole = " ".join(prose)
     if not _reads_as(whole, turn.language, () if len(whole) > _SHORT else _LIKELY):
         return Verdict.reject("wrong_language", f"not in {LANGUAGES[turn.language]}")
@@ -90,6 +93,19 @@ def _language(turn: Turn, units: list[str]) -> Verdict:
         if not _reads_as(text, turn.language, _LIKELY):
             return Verdict.reject("wrong_language", "partly in another language", text)
     return Verdict.accept()
+
+
+def _without(names: list[str], text: str) -> str:
+    # A Latin name must be a whole word. In the other scripts a name runs on into its neighbours.
+    latin = set()
+    for name in sorted(names, key=len, reverse=True):
+        if _LATIN_WORD.fullmatch(name):
+            latin.add(name.casefold())
+        else:
+            text = text.replace(name, " ")
+    if not latin:
+        return text
+    return _LATIN_WORD.sub(lambda word: "" if word[0].casefold() in latin else word[0], text)
 
 
 def _reads_as(text: str, language: str, among: tuple[str, ...]) -> bool:
