@@ -1,11 +1,13 @@
 import re
-from decimal import Decimal
+from functools import partial
+from itertools import product
 
 import pytest
 
 from ds4_assets.episode import ContractError
 from ds4_assets.families.stateful_dialogue import FAMILY
 from ds4_assets.scoring import score
+from tests.support import dialogue_readers
 from tests.support.episodes import make, sample, score_reply, verdict_on
 from tests.support.labelled import user_turns
 
@@ -14,8 +16,13 @@ BUCKETS = [bucket.name for bucket in FAMILY.buckets]
 GUESTS = [{"key": "Guests", "kind": "number", "value": "6"}]
 STOCK = [{"key": k, "kind": "number", "value": v} for k, v in (("Pens", "3"), ("Cups", "5"))]
 START = [{"key": "Start", "kind": "time", "value": "19:00"}]
-CORRECTION = r"it should be (?P<a>\S+), not|I meant (?P<b>\S+)\.$|Read (?P<c>\S+) in place"
-UNDO = r"Undo |Take back |strike it out|Scratch "
+CORRECTIONS = [
+    r"it should be (?P<new>.*), not (?P<old>.*)",
+    r"I said (?P<old>.*), but I meant (?P<new>.*)",
+    r"Read (?P<new>.*) in place of (?P<old>.*)",
+]
+UNDO_OF_LAST = "the last change|most recent change"
+REVISION = "Undo |Take back |strike it out|Scratch |it should be|I meant|made a slip"
 
 
 @pytest.mark.parametrize(
@@ -56,69 +63,74 @@ def test_conversations_are_long_enough_and_revise_the_past(bucket):
     for level, length, revisions in (("easy", 4, 1), ("medium", 5, 2), ("hard", 7, 3)):
         for seed in range(10):
             turns = user_turns(make(NAME, bucket, level, seed))
-            revising = rf"{UNDO}|it should be|I meant|made a slip"
             assert len(turns) == length
             assert not any("my first message" in turn for turn in turns[:-1])
-            assert sum(bool(re.search(revising, turn)) for turn in turns) == revisions
+            assert sum(bool(re.search(REVISION, turn)) for turn in turns) == revisions
 
 
-def money(text):
-    return Decimal(re.sub("[$€£,]", "", text))
-
-
-def budget_change(sentence):
-    """A budget sentence as [topic, line, other line, amount], read from the words alone."""
-    patterns = {
-        "payment for": r"(?:I spent|We paid) (?P<sum>\S+) (?:on|for) (?P<line>\w+)\.",
-        "refund for": r"A refund of (?P<sum>\S+) goes back into (?P<line>\w+)\.",
-        "move from": r"Move (?:half of .* for|(?P<sum>\S+) from) (?P<line>\w+)( to \w+)\.",
-        "top-up of": r"Top up (?P<line>\w+) with new money until it has (?P<sum>\S+) left\.",
-    }
-    for kind, pattern in patterns.items():
+def rule_for(sentence, rules):
+    for pattern, mention, effect in rules:
         if found := re.fullmatch(pattern, sentence):
-            to = found[3] if kind == "move from" else ""
-            return [f"the {kind} {found['line']}{to}", found["line"], to[4:], found["sum"]]
+            words = mention.format(*found.groups()) if mention else re.escape(f'"{sentence}')
+            return words + r"\b", partial(effect, *found.groups())
     return None
 
 
-def budget_after(start, log):
-    left = dict(start)
-    for topic, line, other, said in log:
-        amount = money(said) if said else left[line] / 2
-        if "top-up" in topic:
-            left[line] = amount
-        else:
-            left[line] += amount if "refund" in topic else -amount
-        if other:
-            left[other] += amount
-    return left
+def values_after(read, opening, log):
+    values, rules = read(opening)
+    for sentence in log:
+        rule_for(sentence, rules)[1]()
+    return values()
 
 
-@pytest.mark.parametrize("level", ["easy", "medium", "hard"])
-def test_budget_answers_follow_from_the_users_words(level):
-    for seed in range(60):
-        task = make(NAME, "budget", level, seed)
-        turns, log = user_turns(task), []
-        start = {x: money(n) for n, x in re.findall(r"([$€£][\d,]+) for (\w+)", turns[0])}
+def revise(log, sentence, rules, previous_events):
+    named = [at for at, said in enumerate(log) if re.search(rule_for(said, rules)[0], sentence)]
+    if re.search(UNDO_OF_LAST, sentence):
+        assert previous_events == log[-1:]
+        named = [-1]
+    (at,) = named
+    if found := next(filter(None, (re.search(x, sentence) for x in CORRECTIONS)), None):
+        log[at], count = re.subn(
+            rf"(?<!\w){re.escape(found['old'])}(?!\w)", found["new"], log[at], count=1
+        )
+        assert count
+    else:
+        del log[at]
+
+
+def agrees(value, gold):
+    if isinstance(gold, list):
+        return sorted(value.split(", ")) == (sorted(gold) or ["none"])
+    return value == gold if isinstance(gold, str) else dialogue_readers.money(value) == gold
+
+
+@pytest.mark.parametrize("bucket", BUCKETS)
+def test_answers_follow_from_the_users_words_and_each_revision_has_one_target(bucket):
+    read = getattr(dialogue_readers, bucket)
+    for level, seed in product(["easy", "medium", "hard"], range(12)):
+        task = make(NAME, bucket, level, seed)
+        turns, log, events = user_turns(task), [], []
+        rules = read(turns[0])[1]
         for turn, values in zip(turns, task.contract["answers"], strict=True):
-            quoted = re.search('"(.*)"', turn)
-            supposed = [budget_change(quoted[1])] if re.search("Suppose|pretend", turn) else []
-            said = re.sub('".*"', "", turn).replace(". Read", "; Read")
-            for sentence in re.split(r"(?<=\.) ", said):
-                named = [change for change in log if re.search(rf"{change[0]}\b", sentence)]
-                if change := budget_change(sentence):
-                    log.append(change)
-                elif found := re.search(CORRECTION, sentence):
-                    (target,) = named
-                    target[3] = found[found.lastgroup]
-                elif re.search(UNDO, sentence):
-                    (target,) = named or log[-1:]
-                    log = [change for change in log if change is not target]
+            supposed = re.findall(r'(?:Suppose I told you|pretend that I said), "(.*)\."', turn)
+            said = re.sub(r'"[^"]*\."', "QUOTE.", turn).replace(". Read", "; Read")
+            previous, events = events, re.findall("QUOTE", said)
+            for sentence in said.split(". ")[:-1] if turn is not turns[0] else []:
+                if re.search(REVISION, sentence):
+                    revise(log, sentence, rules, previous)
+                elif rule_for(sentence, rules):
+                    log.append(sentence)
+                else:
+                    continue
+                events.append(sentence)
             for value in values:
                 key = value["key"].removesuffix(" originally")
-                left = budget_after(start, log + supposed) if key == value["key"] else start
-                if key == "Fullest category":
-                    assert [x for x in left if left[x] == max(left.values())] == [value["value"]]
-                else:
-                    gold = sum(left.values()) if key == "Total left" else left[key.split()[-1]]
-                    assert money(value["value"]) == gold, (seed, turn)
+                gold = values_after(read, turns[0], log + supposed if key == value["key"] else [])
+                assert agrees(value["value"], gold[key]), (level, seed, key, turn)
+
+
+@pytest.mark.parametrize("bucket", ["equipment_custody", "schedule"])
+def test_a_change_that_a_swap_could_be_taken_for_is_quoted(bucket):
+    text = " ".join(turn for task in sample(NAME, bucket, 5) for turn in user_turns(task))
+    assert 'my line "' in text
+    assert not re.search("the (hand-over|move) of", text)

@@ -15,6 +15,7 @@ from ds4_assets.families.stateful_dialogue.scenario import (
     State,
     add,
     put,
+    quoting,
 )
 from ds4_assets.families.stateful_dialogue.script import RUBRIC, converse
 
@@ -65,7 +66,7 @@ def booking(rng: Random, level: Level) -> Problem:
             case 3:
                 return Change(
                     "We will arrive {} later but leave on the same date.",
-                    "the late arrival",
+                    "the later arrival with the same leaving date",
                     lambda s, n: {"day": s["day"] + n, "nights": s["nights"] - n},
                     few,
                     _days,
@@ -166,7 +167,9 @@ def schedule(rng: Random, level: Level) -> Problem:
             case 2:
                 way, word = rng.choice([(1, "later"), (-1, "earlier")])
                 text = f"The whole {event} will begin {{}} {word}."
-                return Change(text, f"the {word} start", add("begins", way), spans, _minutes)
+                return Change(
+                    text, f"the {word} start of the {event}", add("begins", way), spans, _minutes
+                )
             case 3:
                 first, second = sorted([one, two])
                 text = f"Swap the {one} and the {two}."
@@ -175,7 +178,7 @@ def schedule(rng: Random, level: Level) -> Problem:
                 text, topic = f"Drop the {one}.", f"the removal of the {one}"
                 return Change(text, topic, lambda s, _: on_agenda(s, {"order": without(s)}))
         text = f"Move the {one} so that it comes straight after {{}}."
-        return Change(text, f"the move of the {one}", follow, [two, three], "the {}".format)
+        return Change(text, quoting(text), follow, [two, three], "the {}".format)
 
     def starts(item: str, s: State) -> str | None:
         if item not in s["order"]:

@@ -18,6 +18,7 @@ from ds4_assets.families.stateful_dialogue.scenario import (
     move,
     none_negative,
     put,
+    quoting,
     sole_top,
 )
 from ds4_assets.families.stateful_dialogue.script import RUBRIC, converse
@@ -71,7 +72,7 @@ def budget(rng: Random, level: Level) -> Problem:
                 )
         return Change(
             f"Top up {line} with new money until it has {{}} left.",
-            f"the top-up of {line}",
+            f"the top-up of {line} with new money",
             lambda s, target: {line: target} if target > s[line] else None,
             rng.sample(range(start[line], start[line] + 20_000, 1000), 2),
             show,
@@ -125,7 +126,8 @@ def shopping_cart(rng: Random, level: Level) -> Problem:
         item, few = rng.choice(goods), rng.sample(range(2, 7), 2)
         match rng.randrange(5):
             case 0:
-                return Change(f"Add {{}} more {item}s.", f"the addition of {item}s", add(item), few)
+                text = f"Add {{}} more {item}s."
+                return Change(text, quoting(text), add(item), few)
             case 1:
                 text = f"Take {{}} {item}s out of the cart."
                 return Change(text, f"the removal of {item}s", add(item, -1), few)
@@ -138,7 +140,7 @@ def shopping_cart(rng: Random, level: Level) -> Problem:
                 return Change(text, topic, put((item, "price")), rng.sample(prices, 2), show)
         text = "Use a coupon for {} off the goods, in place of any other coupon."
         rates = rng.sample(range(5, 35, 5), 2)
-        return Change(text, "the coupon", put("coupon"), rates, "{}%".format)
+        return Change(text, "the coupon that I told you to use", put("coupon"), rates, "{}%".format)
 
     def aside() -> str:
         item = rng.choice(goods)

@@ -9,7 +9,14 @@ from ds4_assets.episode import Level, Problem, bucket
 from ds4_assets.families._shared.labelled import bullets
 from ds4_assets.families._shared.names import GIVEN_NAMES
 from ds4_assets.families._shared.word_problems import counted, listed
-from ds4_assets.families.stateful_dialogue.scenario import Change, Question, Scenario, State, add
+from ds4_assets.families.stateful_dialogue.scenario import (
+    Change,
+    Question,
+    Scenario,
+    State,
+    add,
+    quoting,
+)
 from ds4_assets.families.stateful_dialogue.script import RUBRIC, converse
 
 CLASSES = ("pottery class", "kayak trip", "first-aid course", "cellar tour", "chess workshop")
@@ -65,7 +72,7 @@ def waiting_list(rng: Random, level: Level) -> Problem:
                 text = "Move {} to the front of the waiting list."
                 topic = "{}'s move to the front"
                 return Change(text, topic, partial(resend, front=True), present)
-        text, show = "We have room for {}.", partial(counted, noun="more participant")
+        text, show = "We have added {}.", partial(counted, noun="more place")
         return Change(text, "the increase in places", add("places"), rng.sample([1, 2], 2), show)
 
     def aside() -> str:
@@ -127,12 +134,12 @@ def equipment_custody(rng: Random, level: Level) -> Problem:
         match rng.randrange(level.pick(3, 4, 4)):
             case 0:
                 text = f"The {thing} has been handed to {{}}."
-                topic = f"the hand-over of the {thing}"
-                return Change(text, topic, lambda _, taker: {thing: taker}, takers)
+                return Change(text, quoting(text), lambda _, taker: {thing: taker}, takers)
             case 1:
+                text = f"{giver} passed everything they had to {{}}."
                 return Change(
-                    f"{giver} passed everything they had to {{}}.",
-                    f"the hand-over of all {giver}'s things",
+                    text,
+                    quoting(text),
                     lambda s, taker: {item: taker for item in things if s[item] == giver},
                     takers,
                 )
@@ -141,7 +148,7 @@ def equipment_custody(rng: Random, level: Level) -> Problem:
                 topic = f"the swap of {pair}"
                 return Change(text, topic, lambda s, _: {thing: s[other], other: s[thing]})
         text = f"The {thing} has been handed to whoever has the {other}."
-        return Change(text, f"the hand-over of the {thing}", lambda s, _: {thing: s[other]})
+        return Change(text, quoting(text), lambda s, _: {thing: s[other]})
 
     def aside() -> str:
         person, thing = rng.choice(people), rng.choice(things)

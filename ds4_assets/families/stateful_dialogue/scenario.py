@@ -13,8 +13,8 @@ State = dict[Any, Any]
 class Change(NamedTuple):
     # What the user says, with {} where the value goes.
     text: str
-    # How a later correction or undo refers to it, such as "the delivery of bolts" or "{}'s
-    # cancellation".
+    # How a later correction or undo refers to it, such as "the sale of bolts" or "{}'s
+    # cancellation". No change of another kind, and no aside, may fit these words.
     mention: str
     # The entries that it replaces, given the state and the value; None where it cannot apply.
     effect: Callable[[State, Any], State | None]
@@ -63,6 +63,11 @@ class Scenario:
             if state == before or not self.is_sound(state):
                 return None
         return state
+
+
+def quoting(text: str) -> str:
+    """A mention that repeats a change's words, where any description would fit other changes."""
+    return 'my line "{}"'.format(text.removesuffix("."))
 
 
 def none_negative(state: State) -> bool:

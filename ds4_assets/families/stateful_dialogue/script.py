@@ -64,7 +64,7 @@ def converse(rng: Random, level: Level, scenario: Scenario) -> Problem:
 
 
 def _write(rng: Random, level: Level, scenario: Scenario) -> "_Script":
-    script = _Script(rng, scenario)
+    script = _Script(rng, scenario, oldest_first=level is Level.hard)
     script.said.append(scenario.opening + "\n\n")
     script.ask()
     twists = level.pick(
@@ -76,28 +76,34 @@ def _write(rng: Random, level: Level, scenario: Scenario) -> "_Script":
     if level is Level.hard:
         # A late revision reaches back through the most changes, and shows if a what-if stuck.
         twists.append(rng.choice([script.correct, script.undo]))
-    for _ in range(level.pick(1, 2, 3)):
+    for _ in range(level.pick(1, 2, 5)):
         script.change()
     script.ask()
     for number, twist in enumerate(twists, 1):
         twist()
         if twist == script.what_if:
             continue
-        for _ in range(level.pick(twist == script.aside, 1, 2)):
+        for _ in range(level.pick(twist == script.aside, 1, 3)):
             script.change()
         script.ask(look_back=level > Level.easy and number == len(twists))
     return script
 
 
 class _Script:
-    def __init__(self, rng: Random, scenario: Scenario) -> None:
+    def __init__(self, rng: Random, scenario: Scenario, *, oldest_first: bool) -> None:
         self.rng, self.scenario, self.state = rng, scenario, scenario.start
+        # The older a revised change is, the more changes must be worked through again.
+        self.oldest_first = oldest_first
         self.turns: list[str] = []
         self.answers: list[list[Expected]] = []
         # The changes in force, and the topic of every change ever mentioned.
         self.log: list[Change] = []
         self.topics: list[str] = []
+        # These no longer stand as they were said, so they are not revised again.
+        self.corrected: list[Change] = []
+        # What "the last change" can only mean: the one event of the previous message.
         self.last_said: Change | None = None
+        self.events = 0
         # The turn being written: its sentences, and the state that mishandling each would give.
         self.said: list[str] = []
         self.mistaken: list[State] = []
@@ -116,6 +122,7 @@ class _Script:
         change, state = self._fresh_change()
         self.said.append(self.rng.choice(FALSE_ALARMS).format(change.sentence) + " ")
         self.mistaken.append(state)
+        self.events += 1
 
     def correct(self) -> None:
         for at in self._revisable():
@@ -124,6 +131,7 @@ class _Script:
                 continue
             new = old._replace(values=old.values[1:])
             if state := self._rewrite(at, [new]):
+                self.corrected.append(new)
                 if new.topic != old.topic:
                     self.topics.append(new.topic)
                 shown = {"old": old.show(old.values[0]), "new": new.show(new.values[0])}
@@ -165,7 +173,9 @@ class _Script:
             request += f" Also remind me of {past.phrase}, going by my first message alone."
         self.turns.append(f"{''.join(self.said)}{request}\n\n{form(values)}")
         self.answers.append(values)
-        self.said, self.mistaken = [], []
+        if self.events != 1:
+            self.last_said = None
+        self.said, self.mistaken, self.events = [], [], 0
 
     def _fresh_change(self) -> tuple[Change, State]:
         for _ in range(TRIES):
@@ -178,9 +188,14 @@ class _Script:
         raise _DeadEndError
 
     def _revisable(self) -> list[int]:
-        """The changes that a mention of their topic can only mean one of, in a random order."""
-        places = [at for at, old in enumerate(self.log) if self.topics.count(old.topic) == 1]
-        self.rng.shuffle(places)
+        """The changes that a mention of their topic can only mean one of, in the order to try."""
+        places = [
+            at
+            for at, old in enumerate(self.log)
+            if self.topics.count(old.topic) == 1 and old not in self.corrected
+        ]
+        if not self.oldest_first:
+            self.rng.shuffle(places)
         return places
 
     def _rewrite(self, at: int, replacement: list[Change]) -> State | None:
@@ -195,6 +210,7 @@ class _Script:
         self.said.append(sentence + " ")
         self.mistaken.append(self.state)
         self.state, self.last_said = state, None
+        self.events += 1
 
 
 def _telling(questions: list[Question], state: State, other: State) -> Question | None:

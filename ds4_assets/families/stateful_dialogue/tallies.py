@@ -44,7 +44,10 @@ def inventory(rng: Random, level: Level) -> Problem:
             case 0:
                 size = rng.choice([6, 10, 12, 24])
                 text = f"{site} took delivery of {{}} of {item}, with {size} in each."
-                topic, crates = f"the delivery of {item} to {site}", rng.sample(range(2, 8), 2)
+                topic, crates = (
+                    f"the delivery of crates of {item} to {site}",
+                    rng.sample(range(2, 8), 2),
+                )
                 return Change(text, topic, add(here, size), crates, partial(counted, noun="crate"))
             case 1:
                 text = rng.choice([f"{site} sold {{}} {item}.", f"We sold {{}} {item} in {site}."])
@@ -117,7 +120,7 @@ def league_table(rng: Random, level: Level) -> Problem:
     def propose(_: State) -> Change:
         home, away = rng.sample(teams, 2)
         if rng.random() < 0.2:
-            text, topic = f"{home} have been docked {{}}.", f"the points penalty for {home}"
+            text, topic = f"{home} have been docked {{}}.", f"the docking of points from {home}"
             docked = partial(counted, noun="point")
             return Change(text, topic, add((home, "points"), -1), rng.sample([1, 2, 3], 2), docked)
 
@@ -130,7 +133,7 @@ def league_table(rng: Random, level: Level) -> Problem:
 
         return Change(
             rng.choice(["A new result is in: {}.", "Another match has finished: {}."]),
-            "the result between {} and {}".format(*sorted([home, away])),
+            "the league result between {} and {}".format(*sorted([home, away])),
             play,
             [divmod(code, 5) for code in rng.sample(range(25), 2)],
             lambda score: f"{home} {score[0]}–{score[1]} {away}",
