@@ -126,6 +126,13 @@ def test_notes_follow_from_the_words_of_the_log(bucket):
             assert kept(turn) == {f"{x} {field}": facts[x, field] for x in live for field in fields}
 
 
+@pytest.mark.parametrize("bucket", ["write_checkpoint", "resume_scan"])
+def test_a_label_about_rows_says_that_it_wants_a_figure(bucket):
+    for task in tasks(bucket, 1):
+        for value in (value for turn in task.contract["turns"] for value in turn["keep"]):
+            assert value["kind"] != "number" or re.search("(?i)number|count|amount", value["key"])
+
+
 def test_merged_values_are_those_of_the_latest_summary():
     for task in tasks("merge_summaries"):
         summaries = re.findall(r"Summary of (.*)\n(.*)", task.messages[1]["content"])

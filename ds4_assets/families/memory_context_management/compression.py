@@ -85,7 +85,7 @@ def _rolling(rng: Random, opened: int, width: int, stretches: list[int]) -> Prob
 @bucket(RUBRIC)
 def compress_log(rng: Random, level: Level) -> Problem:
     """Compress a noisy log to the current values of the records that are still open."""
-    return _rolling(rng, level.pick(3, 5, 8), level.pick(1, 2, 3), [level.pick(7, 18, 40)])
+    return _rolling(rng, level.pick(3, 5, 8), level.pick(1, 2, 3), [level.pick(7, 18, 60)])
 
 
 @bucket(RUBRIC)
@@ -146,8 +146,8 @@ def bounded_memory(rng: Random, level: Level) -> Problem:
             recent.remove(next(other for other in recent if other not in pinned))
 
     for stretch in range(level.pick(2, 2, 3)):
-        kinds = ["store"] * 2 + ["read", "update"] * level.pick(1, 2, 3)
-        kinds += level.pick([], ["pin"], ["pin", "pin", "store"])
+        kinds = ["store"] * 2 + ["read", "update"] * level.pick(1, 2, 4)
+        kinds += level.pick([], ["pin"], ["pin", "store", "read"] * 3)
         rng.shuffle(kinds)
         log = []
         for kind in ["store"] * slots * (stretch == 0) + kinds:

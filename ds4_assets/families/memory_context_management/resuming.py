@@ -44,7 +44,7 @@ def resume_from_summary(rng: Random, level: Level) -> Problem:
     turns: list[Turn] = []
     for _ in range(level.pick(2, 3, 4)):
         if messages:
-            steps = [_relative_change(records, text_field) for _ in range(level.pick(1, 2, 4))]
+            steps = [_relative_change(records, text_field) for _ in range(level.pick(1, 2, 8))]
             text, touched = " ".join(said for said, _ in steps), [cell for _, cell in steps]
         keep = [records.entry(*cell) for cell in dict.fromkeys(touched)]
         if not messages or rng.random() < 0.4:
@@ -122,9 +122,9 @@ class _Audit:
     def figures(self) -> list[Expected]:
         flagged = [x for _, city, x in self.rows if x >= self.least and city != self.cities[0]]
         figures = {
-            "Last row scanned": len(self.rows),
-            "Flagged rows": len(flagged),
-            "Flagged total": sum(flagged),
+            "Last row number": len(self.rows),
+            "Flagged row count": len(flagged),
+            "Total flagged amount": sum(flagged),
             "Largest flagged amount": max(flagged),
         }
         return [Expected(key, "number", str(value), self.unit) for key, value in figures.items()]
@@ -139,7 +139,7 @@ class _Audit:
 def write_checkpoint(rng: Random, level: Level) -> Problem:
     """Reduce scanned rows to the few running figures from which the scan can be resumed."""
     audit = _Audit.draw(rng)
-    audit.extend(level.pick(8, 20, 50))
+    audit.extend(level.pick(8, 20, 80))
     keep = audit.figures()
     turn = Turn(keep, max_words=word_budget(keep))
     lead = rng.choice(["Your context is about to be cleared.", "You must stop here and hand over."])
@@ -158,12 +158,12 @@ def resume_scan(rng: Random, level: Level) -> Problem:
     audit.extend(rng.randint(15, 45))
     checkpoint, done = audit.figures(), len(audit.rows)
     batches = [
-        rng.randint(*level.pick((3, 5), (6, 9), (12, 18))) for _ in range(level.pick(1, 2, 3))
+        rng.randint(*level.pick((3, 5), (6, 9), (20, 28))) for _ in range(level.pick(1, 2, 3))
     ]
     length = done + sum(batches) + rng.randint(0, 30)
     keep = [
-        Expected("Next row", "number", str(done + 1)),
-        Expected("Rows left", "number", str(length - done)),
+        Expected("Next row number", "number", str(done + 1)),
+        Expected("Number of rows left", "number", str(length - done)),
         Expected(f"City of row {rng.randint(1, done)}", "name", "unknown"),
     ]
     summary = f"{audit.job} The list has {length} rows. Amounts are in {audit.unit}."
