@@ -84,6 +84,13 @@ def test_a_senseless_contract_is_an_error(change):
         score_reply(CONTRACT | change, PLAN + RESULT)
 
 
+@pytest.mark.parametrize("bucket", [bucket.name for bucket in FAMILY.buckets])
+def test_a_prompt_says_so_exactly_where_any_valid_answer_passes(bucket):
+    for task, prompt in tasks(bucket, 2):
+        assert bool(re.search(r"\b[Aa]ny [^.]* will do", prompt)) == ("goal" in task.contract)
+        assert ("need not be the cheapest" in prompt) == (bucket == "staff_rota")
+
+
 def test_exactly_the_orders_that_the_prompt_allows_pass():
     for task, prompt in tasks("job_sequence", 4, ["easy"]):
         jobs = {x: (int(n), rest) for x, n, rest in re.findall(r"- (\w+) takes (\d+)(.*)", prompt)}

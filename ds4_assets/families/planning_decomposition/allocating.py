@@ -13,16 +13,19 @@ from ds4_assets.grading.values import WEEKDAYS
 
 CARGOES = {
     ("We are moving house.", "Van"): "piano sofa wardrobe freezer desk bookcase mattress oven "
-    "dresser treadmill mirror aquarium",
+    "dresser treadmill mirror aquarium cot safe workbench",
     ("Our expedition is setting out.", "Sledge"): "tent stove generator radio winch drill kayak "
-    "toolbox antenna battery heater pump",
+    "toolbox antenna battery heater pump sonar tripod compressor",
     ("The band is going on tour.", "Trailer"): "amplifier keyboard mixer organ harp projector "
-    "backdrop subwoofer marimba podium ladder gong",
+    "backdrop subwoofer marimba podium ladder gong cello spotlight turntable",
 }
 WISH_LISTS = {
-    "park": "playground fountain orchard bandstand pond kiosk maze greenhouse pergola aviary",
-    "school": "telescope kiln piano minibus library darkroom workshop garden stage gym",
-    "office": "canteen terrace sauna creche studio lounge library gym auditorium showroom",
+    "park": "playground fountain orchard bandstand pond kiosk maze greenhouse pergola aviary "
+    "boathouse sundial skatepark bridge",
+    "school": "telescope kiln piano minibus library darkroom workshop garden stage gym "
+    "pool planetarium laboratory canteen",
+    "office": "canteen terrace sauna creche studio lounge library gym auditorium showroom "
+    "atrium kitchenette garage workshop",
 }
 
 
@@ -30,15 +33,15 @@ WISH_LISTS = {
 def load_packing(rng: Random, level: Level) -> Problem:
     """Pack items into vehicles of tight capacity while keeping some pairs apart."""
     (lead, vehicle), cargo = rng.choice(list(CARGOES.items()))
-    items = rng.sample(cargo.split(), level.pick(6, 9, 12))
-    labels = [f"{vehicle} {letter}" for letter in "ABCD"[: level.pick(2, 3, 4)]]
+    items = rng.sample(cargo.split(), level.pick(6, 9, 15))
+    labels = [f"{vehicle} {letter}" for letter in "ABCDE"[: level.pick(2, 3, 5)]]
     mixed = rng.sample(items, len(items))
     homes = dict(zip(mixed, labels * 2 + rng.choices(labels, k=len(labels)), strict=True))
     choice = {label: [item for item in items if homes[item] == label] for label in labels}
     parted = [(a, b) for a, b in combinations(items, 2) if homes[a] != homes[b]]
     weights = {item: rng.randint(12, 95) for item in items}
     capacities = {label: rng.randint(0, level.pick(9, 5, 2)) for label in labels}
-    goal = Packing(weights, capacities, rng.sample(parted, level.pick(1, 3, 5)))
+    goal = Packing(weights, capacities, rng.sample(parted, level.pick(1, 3, 9)))
     for label in labels:
         capacities[label] += goal.load(choice[label])
     limits = listed([f"{label} takes up to {kg} kg" for label, kg in goal.capacities.items()])
@@ -48,7 +51,7 @@ def load_packing(rng: Random, level: Level) -> Problem:
         + bullets(f"{item}, {kg} kg" for item, kg in weights.items())
         + f"\nThese must not travel in the same {vehicle.lower()}: "
         + "; ".join(f"the {a} and the {b}" for a, b in goal.apart)
-        + ".",
+        + ". Any loading that keeps to all this will do.",
         identity=[sorted(weights.values()), sorted(capacities.values())],
         terms=["weight", "load"],
         steps=[
@@ -87,7 +90,8 @@ def staff_rota(rng: Random, level: Level) -> Problem:
         rng,
         f"{lead.format(place)} Each day from {days[0]} to {days[-1]} needs exactly "
         f"{'one person' if per_day == 1 else 'two people'}. Nobody may work two days in a row, or "
-        f"more than {counted(most, 'day')} in all. Any rota that keeps to this will do.\n"
+        f"more than {counted(most, 'day')} in all. Any rota that keeps to this will do. It need "
+        "not be the cheapest: I only want to know what yours costs.\n"
         + bullets(
             f"{name} costs {sign}{pay[name]} a day and is free on "
             + listed(offers[name] or ["none of these days"])
@@ -111,12 +115,12 @@ def staff_rota(rng: Random, level: Level) -> Problem:
 def best_selection(rng: Random, level: Level) -> Problem:
     """Choose the highest-scoring options within a budget, where some rule out others."""
     place, sign = rng.choice(list(WISH_LISTS)), rng.choice("$€£")
-    names = rng.sample(WISH_LISTS[place].split(), level.pick(5, 7, 10))
+    names = rng.sample(WISH_LISTS[place].split(), level.pick(5, 7, 14))
     # Scores that follow costs closely leave no option that is plainly the best.
     sizes = [rng.randint(8, 60) for _ in names]
     options = {x: (500 * n, n + rng.randint(-4, 12)) for x, n in zip(names, sizes, strict=True)}
     budget = 1000 * max(max(sizes) // 2 + 1, sum(sizes) * rng.randint(40, 55) // 200)
-    apart = rng.sample(list(combinations(names, 2)), level.pick(1, 2, 3))
+    apart = rng.sample(list(combinations(names, 2)), level.pick(1, 2, 6))
     affordable: list[tuple[int, int, tuple[str, ...]]] = [(0, 0, ())]
     for name, (price, worth) in options.items():
         rivals = {a for a, b in apart if b == name}
@@ -130,7 +134,8 @@ def best_selection(rng: Random, level: Level) -> Problem:
     return brief(
         rng,
         f"{lead.format(f'{sign}{budget:,}', place)} A survey has scored each option, and each can "
-        "be had once. Choose options with the highest total score that the money allows.\n"
+        "be had once. Choose options with the highest total score that the money allows. If "
+        "several choices reach that score, any of them will do, whatever it costs.\n"
         + bullets(f"{x}, {sign}{cost:,}, score {score}" for x, (cost, score) in options.items())
         + "\n"
         + " ".join(f"We cannot have both the {a} and the {b}." for a, b in apart),

@@ -12,14 +12,14 @@ from ds4_assets.grading.values import Expected
 
 # Each list is in an order in which the jobs could sensibly be done.
 PROJECTS = {
-    "kitchen refit": "surveying demolition plumbing wiring plastering flooring tiling painting "
-    "joinery cleaning",
-    "product launch": "research budgeting design prototyping testing pricing packaging "
-    "photography advertising shipping",
-    "short film": "scripting casting scouting rehearsal filming editing scoring mixing subtitling "
-    "screening",
-    "data migration": "scoping profiling mapping backup extraction cleansing loading validation "
-    "training cutover",
+    "kitchen refit": "surveying ordering demolition plumbing wiring insulation plastering glazing "
+    "flooring tiling painting joinery inspection cleaning",
+    "product launch": "research budgeting design prototyping testing certification sourcing "
+    "pricing manufacturing packaging photography copywriting advertising shipping",
+    "short film": "scripting storyboarding casting scouting costuming rehearsal filming editing "
+    "grading dubbing scoring mixing subtitling screening",
+    "data migration": "scoping profiling mapping provisioning backup extraction cleansing "
+    "conversion loading indexing validation training cutover archiving",
 }
 ERRANDS = "bakery bank clinic florist garage library market museum pharmacy school studio theatre"
 
@@ -38,9 +38,9 @@ def _precedences(rng: Random, order: list[str], count: int) -> list[Pair]:
 @bucket(RUBRIC)
 def job_sequence(rng: Random, level: Level) -> Problem:
     """Order one worker's jobs so that every prerequisite and deadline is met."""
-    project, hours = _jobs(rng, level.pick(5, 7, 10))
+    project, hours = _jobs(rng, level.pick(5, 7, 14))
     order = list(hours)
-    before = _precedences(rng, order, level.pick(3, 4, 7))
+    before = _precedences(rng, order, level.pick(3, 4, 13))
     goal = Sequencing(hours, before, {}, rng.choice(order[1:-1]))
     # The solution is a random valid order, so that common sense about the jobs does not give it.
     waiting, order = order, []
@@ -49,7 +49,7 @@ def job_sequence(rng: Random, level: Level) -> Problem:
         order.append(rng.choice(ready))
         waiting.remove(order[-1])
     finishes = goal.finishes(order)
-    for job in rng.sample(order[:-1], level.pick(1, 3, 5)):
+    for job in rng.sample(order[:-1], level.pick(1, 3, 7)):
         goal.due[job] = finishes[job] + rng.randint(0, level.pick(3, 2, 0))
     shown = list(order)
     while not any(goal.faults({"Order": shown})):
@@ -66,7 +66,7 @@ def job_sequence(rng: Random, level: Level) -> Problem:
     return brief(
         rng,
         f"{lead.format(project)} The jobs are done one at a time, each in one go, with no gaps, "
-        f"starting at hour 0. Find an order that meets every condition.\n"
+        "starting at hour 0. Find an order that meets every condition; any such order will do.\n"
         + bullets(map(line, shown)),
         identity=[sorted(hours.items()), sorted(before), sorted(goal.due.items())],
         terms=["order", "deadline"],
@@ -86,7 +86,7 @@ def job_sequence(rng: Random, level: Level) -> Problem:
 def delivery_route(rng: Random, level: Level) -> Problem:
     """Find a round trip within a distance limit in which pick-ups come before drop-offs."""
     while True:
-        names = rng.sample(ERRANDS.split(), level.pick(4, 6, 8))
+        names = rng.sample(ERRANDS.split(), level.pick(4, 6, 11))
         points = [divmod(code, 13) for code in rng.sample(range(1, 169), len(names))]
         goal = Route(dict(zip(names, points, strict=True)), [], 0)
         # Inserting each stop where it adds least gives a short route, though not always the best.
@@ -95,7 +95,7 @@ def delivery_route(rng: Random, level: Level) -> Problem:
             options = ([*order[:at], stop, *order[at:]] for at in range(len(order) + 1))
             order = min(options, key=goal.length)
         goal.limit = goal.length(order) + level.pick(4, 2, 0)
-        goal.before = _precedences(rng, order, level.pick(1, 2, 3))
+        goal.before = _precedences(rng, order, level.pick(1, 2, 6))
         if goal.length(names) > goal.limit:
             break
     lead = rng.choice(["I have a courier round to do by bike.", "Our van has a round of calls."])
@@ -104,7 +104,8 @@ def delivery_route(rng: Random, level: Level) -> Problem:
         rng,
         f"{lead} The streets form a grid, so the distance between two points is their difference "
         "in x plus their difference in y, in blocks. The round starts and ends at the depot at "
-        f"(0, 0), calls once at each stop, and may be at most {goal.limit} blocks long.\n"
+        f"(0, 0), calls once at each stop, and may be at most {goal.limit} blocks long. Any round "
+        "that keeps to the rules will do; it need not be the shortest.\n"
         + bullets(f"{name} at {point}" for name, point in goal.stops.items())
         + f"\n{rules} A parcel has to be collected before it is dropped off. Leave the depot out "
         "of the list of stops, but count both of its legs in the distance.",
@@ -125,7 +126,7 @@ def delivery_route(rng: Random, level: Level) -> Problem:
 def critical_path(rng: Random, level: Level) -> Problem:
     """Find a project's shortest duration, its critical jobs and how far another job can slip."""
     while True:
-        project, days = _jobs(rng, level.pick(5, 7, 10))
+        project, days = _jobs(rng, level.pick(5, 7, 14))
         jobs = list(days)
         needs = {
             job: rng.sample(jobs[:at], min(at, rng.randint(at > 1, level.pick(2, 2, 3))))
