@@ -59,6 +59,8 @@ YAML = contract("yaml", a={"type": "string"})
             '<!DOCTYPE r [<!ENTITY e "1">]><r><a>&e;</a></r>',
             "invalid_syntax",
         ),
+        (contract("csv", expected=[{"a": "x\ny"}], a={}), 'a\n"x\ny"', "ok"),
+        (contract("csv", expected=[{"a": "x\ny"}], a={}), 'a\r\n"x\r\ny"\r\n', "ok"),
         (contract("csv", a={}), "a,a\n1,2,3", "invalid_syntax"),
         (contract(expected={"a": 2.5, "b": 1}), '{"b":1.0,"a":2.50}', "ok"),
         (ONE, '```JSON\r\n{"a":1}\r\n```\n', "ok"),
@@ -122,6 +124,37 @@ def test_other_libraries_read_the_reference_and_their_own_style_passes(bucket):
             data = read(bare(task))
             assert task.contract["expected"] in (data, None)
             assert verdict_on(task, [wrapped(task, write(data))]).passed
+
+
+def leaves(data):
+    if isinstance(data, dict | list):
+        return [
+            x for part in (data.values() if isinstance(data, dict) else data) for x in leaves(part)
+        ]
+    return [data]
+
+
+@pytest.mark.parametrize("bucket", BUCKETS)
+def test_a_rule_is_stated_where_it_applies_and_nowhere_else(bucket):
+    for task in sample(NAME, bucket, 8):
+        system, prompt = (message["content"] for message in task.messages)
+        format, values = task.contract["format"], leaves(task.contract["expected"])
+        has_flags = any(isinstance(value, bool) for value in values)
+        assert ("LF or CRLF" in system) == (format == "csv")
+        assert ("is an attribute" in system) == (bucket == "xml_attributes")
+        assert ("line breaks" in prompt) == any("\n" in str(value) for value in values)
+        assert ("DD.MM.YYYY" in prompt) <= bool(re.search(r"\d\d\.\d\d\.\d{4}", prompt))
+        if bucket != "missing_values":
+            assert ("booleans as" in system) == (has_flags and format in ("xml", "csv"))
+            assert "null as" not in system
+            has_names = any(
+                re.fullmatch("[A-Z][a-z]+( [A-Z][a-z]+)?", str(x))
+                for x in values
+                if isinstance(x, str)
+            )
+            assert ("Copy names" in prompt) <= has_names
+        if bucket in ("extract_record", "tagged_union", "filter_and_sort", "join_tables"):
+            assert "Leave out whatever the schema has no field for." in prompt
 
 
 def prompts_and_rows(bucket):

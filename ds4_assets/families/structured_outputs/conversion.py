@@ -146,7 +146,7 @@ def build_tree(rng: Random, level: Level) -> Problem:
     )
     nodes: list[Json] = []
     rows = []
-    for number in rng.sample(range(100, 1000), level.pick(4, 8, 16)):
+    for number in rng.sample(range(100, 1000), level.pick(4, 8, 24)):
         node: Json = {"id": number, label: person(rng), branch: []}
         parent = rng.choice(nodes[-5:]) if nodes else None
         if parent:

@@ -6,6 +6,7 @@ from random import Random
 from ds4_assets.episode import Level, Problem, bucket
 from ds4_assets.families.structured_outputs.layouts import Layout, draw_layout
 from ds4_assets.families.structured_outputs.posing import (
+    DROP_THE_REST,
     FORMATS,
     NESTING,
     TYPED,
@@ -50,9 +51,10 @@ def _notes(rng: Random, level: Level, subject: Subject, records: list[Json]) -> 
 
 
 def _as_written(fields: list[Field]) -> str:
+    """The rules on copying that these fields call for, each with a space before it."""
     lists = [f"`{field.name}`" for field in fields if field.role == "tags"]
-    order = f", and keep the entries of {listed(lists)} in the order given" if lists else ""
-    return f"Copy names as written{order}."
+    names = " Copy names as written." * any(field.role in ("person", "city") for field in fields)
+    return names + (f" Keep the entries of {listed(lists)} in the order given." if lists else "")
 
 
 def _all_of_them(rng: Random, layout: Layout) -> str:
@@ -63,7 +65,7 @@ def _all_of_them(rng: Random, layout: Layout) -> str:
             "I need the {0.plural} described here as data, {1}.",
         ]
     )
-    return f"{request.format(layout.subject, _BY_ID)} {_as_written(layout.fields)}"
+    return f"{request.format(layout.subject, _BY_ID)}{_as_written(layout.fields)}"
 
 
 def _in_order(layout: Layout, records: list[Json]) -> list[Json]:
@@ -86,7 +88,7 @@ def extract_record(rng: Random, level: Level) -> Problem:
         [
             "Extract the record of {} {} from these notes.",
             "Read the notes and fill in the entry for {} {}.",
-            "What do we know about {} {}? Give me just the fields in the schema.",
+            "What do we know about {} {}?",
         ]
     ).format(subject.noun, wanted["id"])
     answer = layout.nest({name: wanted[name] for name in subject.columns(layout.fields)})
@@ -97,7 +99,7 @@ def extract_record(rng: Random, level: Level) -> Problem:
         subject.noun,
         layout.schema(),
         answer,
-        f"{request} {_as_written(layout.fields)}",
+        f"{request} {DROP_THE_REST}{_as_written(layout.fields)}",
         notes,
     )
 
@@ -120,8 +122,8 @@ def apply_corrections(rng: Random, level: Level) -> Problem:
     layout = draw_layout(rng, level, format)
     subject, records = layout.subject, layout.records(rng, level.pick(1, 2, 4))
     notes = _notes(rng, Level.easy, subject, records)
-    count = level.pick(2, 5, 11)
-    withdrawn = rng.sample(range(2, count + 1), level.pick(0, 1, 3))
+    count = level.pick(2, 5, 20)
+    withdrawn = rng.sample(range(2, count + 1), level.pick(0, 1, 6))
     latest = [dict(record) for record in records]
     thread = []
     for number in range(1, count + 1):
@@ -196,6 +198,6 @@ def tagged_union(rng: Random, level: Level) -> Problem:
         ]
     )
     notes = "\n".join(f"- {note}" for note, _ in entries)
-    texts = f"{request}, in the same order. {_as_written(used)}", notes
+    texts = f"{request}, in the same order. {DROP_THE_REST}{_as_written(used)}", notes
     answer = [entry for _, entry in entries]
     return pose(rng, format, "entries", {"oneOf": variants}, answer, *texts)

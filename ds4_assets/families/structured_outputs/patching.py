@@ -56,7 +56,7 @@ def json_patch(rng: Random, level: Level) -> Problem:
     layout = draw_layout(rng, min(level, Level.medium), format)
     name, records = layout.subject.plural, layout.records(rng, level.pick(3, 4, 6))
     source = show(format, name, [layout.nest(record) for record in records])
-    kinds = ["replace", "move", *rng.choices(["replace", "move", "copy"], k=level.pick(0, 3, 8))]
+    kinds = ["replace", "move", *rng.choices(["replace", "move", "copy"], k=level.pick(0, 3, 18))]
     kinds.insert(rng.randrange(len(kinds)), "remove")
     operations: list[Json] = []
     for kind in kinds:

@@ -1,5 +1,6 @@
 """Turning a request and its answer into a problem, with every rule of the verifier stated."""
 
+import re
 from random import Random
 from typing import Any, get_args
 
@@ -18,17 +19,30 @@ _FORMAT_RULES = {
     "yaml": "Use YAML 1.2 with mappings in block style, and no anchors, tags or repeated keys.",
     "toml": "Use TOML 1.0. The schema's top-level object is the root table.",
     "xml": (
-        "Name the root element after the schema's title. Write each property as a child element "
-        'of that name, or as an attribute if its schema has "xml": {"attribute": true}. Write '
-        "each entry of an array as an <item> inside the array's element, and booleans as true or "
-        "false. Use no DTD, no namespaces and no other attributes."
+        "Name the root element after the schema's title, and write each property as a child "
+        "element of that name. Add no DTD, namespaces or attributes of your own."
     ),
     "csv": (
-        "Follow RFC 4180, with commas and no padding. Write a header row of the property names, "
-        "then one row for each entry of the array. Write booleans as true or false, numbers "
-        "without thousands separators, and null as an empty cell."
+        "Follow RFC 4180, with commas and no padding; lines may end in LF or CRLF. Write a header "
+        "row of the property names, then one row for each entry of the array."
     ),
 }
+# Each is stated only where the text of the schema matches its pattern.
+_BOOLEANS = ('"boolean"', "Write booleans as true or false.")
+_RULES_BY_NEED = {
+    "xml": [
+        ('"attribute"', 'A property with "xml": {"attribute": true} is an attribute instead.'),
+        ('"array"', "Write each entry of an array as an <item> inside the array's element."),
+        _BOOLEANS,
+    ],
+    "csv": [
+        ('"integer"|"number"', "Write numbers without thousands separators."),
+        ('"null"', "Write null as an empty cell."),
+        _BOOLEANS,
+    ],
+}
+# For requests whose source holds more than the answer does.
+DROP_THE_REST = "Leave out whatever the schema has no field for."
 _FENCE_RULES = {
     "forbidden": "Send the bare document: no code fence and no other text.",
     "required": "Put the document in one Markdown code fence, with no text outside it.",
@@ -87,15 +101,16 @@ def pose(
         schema = schema | {"$defs": definitions}
     fence: Fence = rng.choice(get_args(Fence))
     text, label = write(answer, format, schema), format.upper()
+    shown = one_line(schema)
+    needed = [rule for sign, rule in _RULES_BY_NEED.get(format, []) if re.search(sign, shown)]
+    rules = " ".join([_FORMAT_RULES[format], *needed, _FENCE_RULES[fence]])
     return Problem(
         identity=answer if exact else schema,
         system=(
             f"You reply with one {label} document whose data fits the JSON Schema in the request. "
-            f"{_FORMAT_RULES[format]} {_FENCE_RULES[fence]}"
+            + rules
         ),
-        prompt="\n\n".join(
-            [*paragraphs, f"{rng.choice(_SCHEMA_LEADS).format(label)}\n{one_line(schema)}"]
-        ),
+        prompt="\n\n".join([*paragraphs, f"{rng.choice(_SCHEMA_LEADS).format(label)}\n{shown}"]),
         contract=StructuredContract(
             format=format, fence=fence, schema=schema, expected=answer if exact else None
         ),

@@ -93,7 +93,9 @@ def escape_text(rng: Random, level: Level) -> Problem:
             "Export the {0} of every {1}, which is the text inside « », without altering it",
         ]
     ).format(name, subject.noun)
-    request += ", with any line breaks. Keep the order."
+    if any("\n" in record[name] for record in records):
+        request += ", with its line breaks"
+    request += ". Keep the order."
     source = "\n".join(f"{record['id']}: «{record[name]}»" for record in records)
     schema = closed({"id": subject.id_schema, name: schemas.TEXT})
     return pose(rng, format, subject.plural, schema, records, request, fenced(source))
@@ -106,7 +108,7 @@ def summarise_log(rng: Random, level: Level) -> Problem:
     field = subject.fields[rng.choice(["kind", "count", "city", "day"])]
     ids = sorted(record["id"] for record in subject.records(rng, [], level.pick(2, 3, 5)))
     events = [(name, True) for name in ids]
-    events += [(rng.choice(ids), rng.random() < 0.6) for _ in range(level.pick(4, 11, 24))]
+    events += [(rng.choice(ids), rng.random() < 0.6) for _ in range(level.pick(4, 11, 44))]
     rng.shuffle(events)
     seconds = sorted(rng.sample(range(7 * 3600, 19 * 3600), len(events)))
     rows: Json = {name: {"id": name, field.name: None, "updates": 0, "failures": 0} for name in ids}

@@ -54,6 +54,15 @@ _DAMAGE = {
     "csv": [(r",", ";"), (r"(.)$", r"\1,"), (r"^(.)", r'"\1'), (r",", "\t")],
 }
 _KEYWORDS = ["type", "enum", "minimum", "maximum", "format", "required", "additionalProperties"]
+_CLAMP = "Replace a number that is out of range with the nearest limit."
+_MENDING = {
+    "type": "Turn a number or boolean written as a string into its proper type.",
+    "minimum": _CLAMP,
+    "maximum": _CLAMP,
+    "enum": "Correct the case of enum values.",
+    "format": "Rewrite DD.MM.YYYY dates as YYYY-MM-DD.",
+    "additionalProperties": "Drop properties that the schema does not allow.",
+}
 _STRAY_KEYS = ["legacy_ref", "tmp", "imported_by", "old_id"]
 
 
@@ -110,22 +119,18 @@ def repair_to_schema(rng: Random, level: Level) -> Problem:
     mended = layout.records(rng, level.pick(2, 3, 6))
     broken = [dict(record) for record in mended]
     cells = [(at, field) for at in range(len(mended)) for field in layout.fields]
+    keywords = ["additionalProperties"] * (level > Level.easy)
     for at, field in rng.sample(cells, level.pick(2, 5, 11)):
         name = field.name
-        _, broken[at][name], mended[at][name] = _spoil(rng, field, mended[at][name])
+        keyword, broken[at][name], mended[at][name] = _spoil(rng, field, mended[at][name])
+        keywords.append(keyword)
     for record in rng.sample(broken, level):
         record[rng.choice(_STRAY_KEYS)] = rng.randint(1, 999)
     request = rng.choice(
         ["These {} fail validation. Mend them", "Make this file of {} fit the schema"]
     ).format(subject.plural)
-    request += (
-        " by these rules, changing nothing else:\n"
-        "- Turn a number or boolean written as a string into its proper type.\n"
-        "- Replace a number that is out of range with the nearest limit.\n"
-        "- Correct the case of enum values.\n"
-        "- Rewrite DD.MM.YYYY dates as YYYY-MM-DD.\n"
-        "- Drop properties that the schema does not allow."
-    )
+    rules = dict.fromkeys(rule for keyword, rule in _MENDING.items() if keyword in keywords)
+    request += " as follows, changing nothing else:" + "".join(f"\n- {rule}" for rule in rules)
     source = show(format, subject.plural, [layout.nest(record) for record in broken])
     answer = [layout.nest(record) for record in mended]
     return pose(rng, format, subject.plural, layout.schema(), answer, request, source)
@@ -156,8 +161,9 @@ def report_violations(rng: Random, level: Level) -> Problem:
             "Some of these {} break the record schema. Find them.",
         ]
     ).format(subject.plural)
+    formats = ", and formats count" * any(field.role == "day" for field in layout.fields)
     request += (
-        " No record has more than one fault, and formats count. For each faulty record, in the"
+        f" No record has more than one fault{formats}. For each faulty record, in the"
         " order given, report its id, the bare name of the property that is wrong, missing or"
         " not allowed, and the keyword that it breaks."
     )

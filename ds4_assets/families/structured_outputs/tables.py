@@ -7,7 +7,14 @@ from random import Random
 from ds4_assets.episode import Level, Problem, bucket
 from ds4_assets.families._shared.names import CITIES
 from ds4_assets.families.structured_outputs import schemas
-from ds4_assets.families.structured_outputs.posing import FORMATS, NESTING, pose, rubric, show
+from ds4_assets.families.structured_outputs.posing import (
+    DROP_THE_REST,
+    FORMATS,
+    NESTING,
+    pose,
+    rubric,
+    show,
+)
 from ds4_assets.families.structured_outputs.schemas import Json, array, closed
 from ds4_assets.families.structured_outputs.subjects import SUBJECTS, Subject, listed, person
 
@@ -33,7 +40,7 @@ def filter_and_sort(rng: Random, level: Level) -> Problem:
     format, subject = rng.choice(FORMATS), rng.choice(SUBJECTS)
     fields = subject.pick(["kind", "count", "amount", "day", "flag"])
     kind, count, amount, day, flag = (field.name for field in fields)
-    rows = subject.records(rng, fields, level.pick(6, 12, 22))
+    rows = subject.records(rng, fields, level.pick(6, 12, 36))
     # Each condition is cut to let this row through, so the answer is never empty.
     anchor = sorted(rows, key=itemgetter(count))[len(rows) // 3]
     banned = subject.fields["kind"].redraw(rng, anchor[kind])
@@ -55,7 +62,7 @@ def filter_and_sort(rng: Random, level: Level) -> Problem:
     direction = "descending" if descending else "ascending"
     request += f" Sort them by `{key}`, {direction}, and break ties by ascending id."
     answer = [{name: row[name] for name in columns} for row in kept]
-    texts = request, show("csv", subject.plural, rows)
+    texts = f"{request} {DROP_THE_REST}", show("csv", subject.plural, rows)
     return pose(rng, format, subject.plural, closed(columns), answer, *texts)
 
 
@@ -95,7 +102,7 @@ def aggregate(rng: Random, level: Level) -> Problem:
     format, subject = rng.choice(FORMATS), rng.choice(SUBJECTS)
     fields = subject.pick(["kind", "count", "amount", "day", "flag"])
     kind, count, amount, day, flag = (field.name for field in fields)
-    rows = subject.records(rng, fields, level.pick(5, 10, 20))
+    rows = subject.records(rng, fields, level.pick(5, 10, 36))
     groups = _grouped(rows, kind)
     parts = list(groups.values())
     total = [sum(round(row[amount] * 100) for row in part) / 100 for part in parts]
@@ -168,7 +175,8 @@ def join_tables(rng: Random, level: Level) -> Problem:
         request += ", and the city of that person's site in `based_in`"
         sites = [{"site_id": number, "city": city} for number, city in offices.items()]
         more.append(show(rng.choice(NESTING), "sites", sites))
-    request += f". Keep the order of the {subject.plural}, and drop any that have no match."
+    unmatched = ", and drop any that have no match" * (len(matched) < len(rows))
+    request += f". Keep the order of the {subject.plural}{unmatched}. {DROP_THE_REST}"
     sources = show("csv", "rows", rows), show(rng.choice(NESTING), "staff", list(staff.values()))
     return pose(rng, format, subject.plural, closed(columns), answer, request, *sources, *more)
 
@@ -178,7 +186,7 @@ def pivot_table(rng: Random, level: Level) -> Problem:
     """Turn a long table into a wide one, summing repeats and filling gaps."""
     format, subject = rng.choice(FORMATS), rng.choice(SUBJECTS)
     fields = city, kind, count = subject.pick(["city", "kind", "count"])
-    rows = subject.records(rng, fields, level.pick(6, 12, 26))
+    rows = subject.records(rng, fields, level.pick(6, 12, 44))
     _in_few_cities(rng, subject, rows, level.pick(2, 3, 5))
     answer = [
         {city.name: name}

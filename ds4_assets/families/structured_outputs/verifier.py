@@ -48,7 +48,8 @@ def parse(text: str, format: Format, schema: Schema) -> Any:
     if format == "xml":
         return parse_xml(text, schema)
     if format == "csv":
-        return parse_csv(text, schema)
+        # A reply that ends its lines in CRLF does so inside a quoted cell too.
+        return parse_csv(text.replace("\r\n", "\n"), schema)
     return {"json": parse_json, "yaml": parse_yaml, "toml": parse_toml}[format](text)
 
 
