@@ -6,6 +6,7 @@ import pytest
 from ds4_assets import families
 from ds4_assets.episode import ContractError
 from ds4_assets.families.grounded_citations import FAMILY
+from ds4_assets.grading.citations import cite
 from tests.support.archives import PATH, THING, VALUE, Reader, assert_solves, spoiled, value_of
 from tests.support.episodes import sample, score_reply, verdict_on
 
@@ -75,6 +76,35 @@ def test_inline_citations(first, second, reason):
     assert score_reply(INLINE, f"{FIRST} {first}. {SECOND} {second}.{END}").reason == reason
 
 
+@pytest.mark.parametrize(
+    ("remark", "reason"),
+    [
+        ("The MV Ashbury is another vessel [7].", "ok"),
+        ("The figure of 1,300 is for ballast [7].", "ok"),
+        ("See also [7].", "irrelevant_citation"),
+        ("The MV Ashbury is another vessel. Ignore the rest [7].", "irrelevant_citation"),
+        ("The MV Ashbury is another vessel [7][8].", "irrelevant_citation"),
+    ],
+)
+def test_a_false_lead_may_be_cited_where_it_is_named(remark, reason):
+    contract = CONTRACT | {"leads": {"Ashbury": [7], "1300": [7]}}
+    assert score_reply(contract, f"{BODY}\n{remark}{END}").reason == reason
+
+
+@pytest.mark.parametrize("family", [FAMILY.name, "grounded_long_context"])
+def test_any_document_about_a_thing_that_the_answer_rests_on_may_be_cited(family):
+    for bucket in families.get(family).buckets:
+        for task in sample(family, bucket.name, 1):
+            reply, style = task.solution[0]["content"], task.contract["style"]
+            names = [s["term"].lower() for s in task.contract["sources"] if not s["term"].isdigit()]
+            remarks = [
+                f"Set aside: {sentence} {cite(style, number)}.\n"
+                for _, number, sentence in Reader(task).sentences
+                if any(re.search(rf"\b{name}\b", sentence) for name in names if name in sentence)
+            ]
+            assert verdict_on(task, ["".join(remarks) + reply]).passed, task.seed
+
+
 def test_a_citation_is_never_read_as_a_value():
     contract = CONTRACT | {
         "answer": {"key": "Answer", "kind": "number", "value": "12"},
@@ -98,7 +128,14 @@ def test_a_name_may_keep_its_label(answer, right):
 
 @pytest.mark.parametrize(
     "change",
-    [{"sources": []}, {"style": "footnote"}, {"documents": 4}, {"allowed": [2]}, {"cited": [2]}],
+    [
+        {"sources": []},
+        {"style": "footnote"},
+        {"documents": 4},
+        {"allowed": [2]},
+        {"cited": [2]},
+        {"leads": {"Ashbury": [13]}},
+    ],
 )
 def test_a_senseless_contract_is_an_error(change):
     with pytest.raises(ContractError):

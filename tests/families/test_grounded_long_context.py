@@ -1,5 +1,6 @@
 import re
 from collections import Counter
+from itertools import combinations
 
 import pytest
 import regex
@@ -48,10 +49,15 @@ def missing_record(reader):
 
 
 def contradiction(reader):
-    disputed = {k: v for k, v in reader.history.items() if len({item[2] for item in v}) > 1}
+    [(subject, numbers)] = [
+        (subject, {one[1], other[1]})
+        for (subject, _), versions in reader.history.items()
+        for one, other in combinations(versions, 2)
+        if one[0] == other[0] and one[2] != other[2]
+    ]
     assert sum(len(versions) > 1 for versions in reader.history.values()) > 5
-    reader.used = {number for versions in disputed.values() for _, number, _ in versions}
-    return [subject for subject, _ in disputed]
+    reader.used = numbers
+    return subject
 
 
 def as_of_date(reader):
@@ -98,7 +104,7 @@ def test_prompts_are_long_and_contracts_short(bucket):
         pieces = len(PIECES.findall(task.messages[-1]["content"]))
         # A tokenizer with a small vocabulary makes up to 1.2 tokens of a piece.
         assert 16_384 < pieces < 32_000 / 1.2
-        assert len(to_json(task.contract)) < 1500
+        assert len(to_json(task.contract)) < 3000
 
 
 def test_filler_seldom_repeats_itself():

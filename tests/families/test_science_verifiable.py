@@ -38,7 +38,8 @@ def test_the_prompt_states_every_given_and_constant_the_unit_and_the_rounding(na
     for problem in problems(FAMILY.name, name):
         prompt, contract = problem.prompt, problem.contract
         assert unstated(problem) == [], prompt
-        assert not contract.unit or f" in {contract.unit.replace('%', 'percent')}," in prompt
+        unit = {"%": "percent", "min": "minutes"}.get(contract.unit, contract.unit)
+        assert not unit or f" in {unit}," in prompt
         assert (f"{contract.figures} significant" if contract.figures else "exact") in prompt
         assert "|" not in prompt
 

@@ -292,6 +292,37 @@ def test_a_refund_may_be_split_and_a_move_may_be_a_new_booking():
     assert verdict_on(task, [*looks, cancels, books, reply]).passed
 
 
+@pytest.mark.parametrize("bucket", ["book_best_room", "cancel_meetings", "clear_closed_room"])
+def test_no_meeting_falls_on_a_weekend(bucket):
+    for task in sample(NAME, bucket, 10):
+        days = re.findall(r"\d{4}-\d\d-\d\d", json.dumps([task.messages, task.contract]))
+        assert max(date.fromisoformat(day).weekday() for day in days) < 5
+
+
+def test_tied_rows_are_ranked_as_the_request_says():
+    for seed in range(12):
+        task = make(NAME, "add_column", "hard", seed)
+        dense = "1, 2, 2, 3" in task.messages[-1]["content"]
+        [rows] = task.contract["final_tables"].values()
+        assert len({(row[1], row[2]) for row in rows}) < len(rows)
+        for _, group, amount, *_, rank in rows:
+            peers = [row[2] for row in rows if row[1] == group]
+            assert rank == 1 + sorted(set(peers) if dense else peers, reverse=True).index(amount)
+
+
+def test_a_quoted_refund_follows_from_the_prompt_alone():
+    for task in sample(NAME, "quote_policy", 20):
+        rules, request = (message["content"] for message in task.messages)
+        window, fee = map(int, re.search(r"(\d+) days after.*?(\d+)%", rules, re.DOTALL).groups())
+        total = 0
+        for units, price, notes in re.findall(r"(\d) \w+ at (\d+) cents[ a-z]*\((.*?)\)", request):
+            assert "final sale" in notes
+            if "not final sale" in notes and int(re.sub(r"\D", "", notes) or 0) <= window:
+                waived = "gold" in request or "arrived damaged" in notes
+                total += int(units) * int(price) * (100 if waived else 100 - fee) // 100
+        assert task.contract["closings"][0]["values"] == [str(total)]
+
+
 def test_refunds_agree_with_the_rules_as_the_prompt_writes_them():
     checked = 0
     for seed in range(60):

@@ -300,7 +300,8 @@ def test_the_number_of_constraints_follows_the_level():
     counts = {
         (task.difficulty, len(task.contract["kwargs"])) for task in map(FAMILY.make, range(100))
     }
-    assert counts == {("easy", 1), ("medium", 2), ("medium", 3), ("hard", 4), ("hard", 5)}
+    wanted = {"easy": [1], "medium": [2, 3, 4], "hard": [5, 6, 7]}
+    assert counts == {(level, n) for level, numbers in wanted.items() for n in numbers}
 
 
 def test_the_prompt_states_every_word_and_number_that_the_contract_holds():
@@ -337,9 +338,22 @@ def test_pairs_that_would_leave_a_reader_unsure_are_never_drawn():
         {"detectable_format:title", "length_constraints:number_sentences"},
         {"change_case:english_lowercase", "startend:end_checker"},
         {"detectable_format:json_format", "length_constraints:number_words"},
+        {"detectable_format:blockquote", "detectable_content:closing_hashtags"},
+        {"detectable_format:blockquote", "startend:start_checker"},
     ]
     for task in (FAMILY.make(seed, levels={"easy": 0, "medium": 0}) for seed in range(1000)):
         assert not any(pair <= set(task.contract["instruction_id_list"]) for pair in unsure)
+
+
+@pytest.mark.parametrize("bucket", ["include_phrase", "phrase_in_paragraph"])
+def test_a_quoted_phrase_never_meets_a_rule_on_letter_case(bucket):
+    for task in sample(FAMILY.name, bucket, 30):
+        assert not any("change_case" in kind for kind in task.contract["instruction_id_list"])
+
+
+def test_a_word_that_may_be_left_out_is_not_also_required():
+    for task in sample(FAMILY.name, "not_exactly_once", 10):
+        assert task.contract["kwargs"][0]["keyword"] not in task.contract["substance"]["terms"]
 
 
 def test_problems_rarely_repeat():

@@ -92,7 +92,8 @@ def spoiled(task):
     style, sources = contract["style"], [source["document"] for source in contract["sources"]]
     every = range(1, contract["documents"] + 1)
     first, last = cite(style, sources[0]), cite(style, sources[-1])
-    other = cite(style, min(set(every) - {*sources, *contract.get("allowed", [])}))
+    leads = [number for numbers in contract.get("leads", {}).values() for number in numbers]
+    other = cite(style, min(set(every) - {*sources, *contract.get("allowed", []), *leads}))
     body, _, answer = reply.rpartition("Answer: ")
     wrong = str(int(answer) + 1) if answer.isdigit() else "Aldermoor"
     if ", " in answer:
@@ -104,6 +105,8 @@ def spoiled(task):
     yield "no_citations", f"Answer: {answer}"
     yield "irrelevant_citation", reply.replace(last, other)
     yield "irrelevant_citation", reply.replace(first, "".join(cite(style, n) for n in every))
+    each = (f"{', '.join(contract.get('leads', {}))} {cite(style, n)}.\n" for n in every)
+    yield "irrelevant_citation", "".join(each) + reply
     yield "invented_citation", reply.replace(first, first + cite(style, 9999))
     yield "misplaced_citation", f"See {first}.\n{reply.replace(first, '')}"
     if len(sources) > 1:

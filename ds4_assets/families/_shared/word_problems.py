@@ -1,4 +1,4 @@
-"""What mathematics and science problems are written with."""
+"""What word problems are written with, and small pieces of English for any family."""
 
 import re
 from collections.abc import Callable, Iterable
@@ -64,6 +64,11 @@ def listed(items: Iterable[object], last: str = "and") -> str:
 
 def counted(number: int, noun: str) -> str:
     return f"{number} {noun}{'' if number == 1 else 's'}"
+
+
+def ordinal(number: int) -> str:
+    ending = "th" if 11 <= number % 100 <= 13 else {1: "st", 2: "nd", 3: "rd"}.get(number % 10)
+    return f"{number}{ending or 'th'}"
 
 
 def decimal(value: Fraction | int) -> str:

@@ -5,7 +5,8 @@ from random import Random
 
 from ds4_assets.episode import Level, Problem, ToolCall, bucket, call
 from ds4_assets.families._shared.names import CITIES, FAMILY_NAMES, GIVEN_NAMES
-from ds4_assets.families.delegation_orchestration.job import RUBRIC, Job, assign, listing
+from ds4_assets.families._shared.word_problems import listed
+from ds4_assets.families.delegation_orchestration.job import RUBRIC, Job, assign
 from ds4_assets.families.delegation_orchestration.ledgers import (
     TRADES,
     as_table,
@@ -78,7 +79,7 @@ def route_to_specialists(rng: Random, level: Level) -> Problem:
     )
     notes = "Every table has the columns month (by name), status and amount (in euros). "
     notes += "Count every entry unless its status is void." if level else "Every status counts."
-    stated = listing([f"{line.key.lower()} of {line.value}" for line, _ in lines[:3]])
+    stated = listed([f"{line.key.lower()} of {line.value}" for line, _ in lines[:3]])
     summary = f"With {stated}, {city} ends {month} with {title.lower()} of {net} euros."
     return job.pose(request, notes, lines, [calls], summary)
 
@@ -125,7 +126,7 @@ def relay(rng: Random, level: Level) -> Problem:
     lines = [
         (Expected(f"Top {trade.party}", "name", top), "name"),
         (Expected("Current agent", "name", agent), "name"),
-        (Expected("Agent rate", "money", str(rate), "€"), "euros"),
+        (Expected("Agent rate", "money", str(rate), "€"), f"that agent's {plan} rate, in euros"),
         (Expected("Bonus", "money", str(rate * count), "€"), "euros"),
     ]
     request = rng.choice(
@@ -176,7 +177,10 @@ def reconcile_copies(rng: Random, level: Level) -> Problem:
         calls.append(assign(worker, "sum", trade.amount, rows))
     ids, total = sorted(record.id for record in faulty), rows.total(records)
     lines += [
-        (Expected("Disputed", "set", ", ".join(ids)), "ids where copies differ, comma-separated"),
+        (
+            Expected("Disputed", "set", ", ".join(ids)),
+            "ids of the rows that differ, comma-separated",
+        ),
         (trade.line("Corrected", total), "the true total"),
     ]
     request = rng.choice(
@@ -187,15 +191,16 @@ def reconcile_copies(rng: Random, level: Level) -> Problem:
             "Before the audit, check the copies in {cities} against each other, and establish the "
             "true total {amount} of {rows}.",
         ]
-    ).format(amount=trade.amount, rows=rows.phrase, cities=listing(cities))
+    ).format(amount=trade.amount, rows=rows.phrase, cities=listed(cities))
     notes = (
-        f"Every copy has the columns {trade.layout}, the last in {trade.unit}. Where copies "
-        "differ on a row, the two that agree are right."
+        f"Every copy has the columns {trade.layout}, the last in {trade.unit}. The copies "
+        f"hold the same rows and can differ only in {trade.amount}; where they do, the two that "
+        f"agree are right. {rows.scope}"
     )
     drill = [assign(city.lower(), "sum", trade.amount, rows, group_by="id") for city in cities]
-    stated = listing([f"{line.value} in {line.key}" for line, _ in lines[:3]])
+    stated = listed([f"{line.value} in {line.key}" for line, _ in lines[:3]])
     summary = (
-        f"The copies show {stated}; they differ on {listing(ids)}, and the majority gives a true "
+        f"The copies show {stated}; they differ on {listed(ids)}, and the majority gives a true "
         f"total of {total} {trade.unit}."
     )
     return job.pose(request, notes, lines, [calls, drill], summary)

@@ -5,7 +5,8 @@ from random import Random
 
 from ds4_assets.episode import Level, Problem, bucket
 from ds4_assets.families._shared.names import CITIES, FAMILY_NAMES
-from ds4_assets.families.delegation_orchestration.job import RUBRIC, Job, Line, assign, listing
+from ds4_assets.families._shared.word_problems import listed
+from ds4_assets.families.delegation_orchestration.job import RUBRIC, Job, Line, assign
 from ds4_assets.families.delegation_orchestration.ledgers import (
     MONEY_TRADES,
     TRADES,
@@ -48,11 +49,12 @@ def _staff(
 
 
 def _notes(rows: Selection) -> str:
-    return f"Every table has the columns {rows.trade.layout}, the last in {rows.trade.unit}."
+    trade = rows.trade
+    return f"Every table has the columns {trade.layout}, the last in {trade.unit}. {rows.scope}"
 
 
 def _each(lines: list[Line], unit: str) -> str:
-    return listing([f"{line.value} {unit} in {line.key}" for line, _ in lines[:3]])
+    return listed([f"{line.value} {unit} in {line.key}" for line, _ in lines[:3]])
 
 
 def _distinct_totals(rng: Random, level: Level, rows: Selection) -> dict[str, list[Record]]:
@@ -82,7 +84,7 @@ def split_total(rng: Random, level: Level) -> Problem:
             "overall.",
             "How do {cities} compare this year on the total {amount} of {rows}?",
         ]
-    ).format(amount=trade.amount, rows=rows.phrase, cities=listing(cities))
+    ).format(amount=trade.amount, rows=rows.phrase, cities=listed(cities))
     return _staff(rng, level, rows, tables).pose(
         request,
         _notes(rows),
@@ -117,7 +119,7 @@ def pooled_average(rng: Random, level: Level) -> Problem:
             "taken as one.",
             "Head office wants the average {amount} of {rows} this year. Cover {cities}.",
         ]
-    ).format(amount=trade.amount, rows=rows.phrase, cities=listing(list(tables)))
+    ).format(amount=trade.amount, rows=rows.phrase, cities=listed(list(tables)))
     return _staff(rng, level, rows, tables).pose(
         f"{request} Round only the final averages, to one decimal place, with halves going up.",
         _notes(rows),
@@ -150,12 +152,13 @@ def mixed_currencies(rng: Random, level: Level) -> Problem:
             "In euros, what is the total {amount} of {rows} this year in {cities}?",
             "Consolidate {cities}: I need this year's total {amount} of {rows}, in euros.",
         ]
-    ).format(amount=trade.amount, rows=rows.phrase, cities=listing(list(tables)))
+    ).format(amount=trade.amount, rows=rows.phrase, cities=listed(list(tables)))
     notes = (
         f"Every table has the columns {trade.layout}. A branch keeps its books in the currency of "
         "its main contract, which its reports name"
         f"{'; the limit above applies before any conversion' if level else ''}. In euros, "
-        f"{listing([f'1 {code} is {rate}' for code, rate in rates.items()])}. Keep the cents."
+        f"{listed([f'1 {code} is {rate}' for code, rate in rates.items()])}. Keep the cents. "
+        f"{rows.scope}"
     )
     remarks = {city: {"currency": code} for city, code in kept_in.items()}
     return _staff(rng, level, rows, tables, remarks).pose(
@@ -180,15 +183,16 @@ def overlapping_lists(rng: Random, level: Level) -> Problem:
         everyone = len(set().union(*found))
         if shared and 1 < min(map(len, found)) <= max(map(len, found)) < everyone:
             break
+    hint = f"how many different {people} it has in those rows"
     lines = [
-        (Expected(city, "number", str(len(names)), people), f"how many different {people} it has")
+        (Expected(city, "number", str(len(names)), people), hint)
         for city, names in zip(tables, found, strict=True)
     ]
     lines += [
-        (Expected("Overall", "number", str(everyone), people), "how many there are in all"),
+        (Expected("Overall", "number", str(everyone), people), "how many in all three, each once"),
         (
             Expected("Shared", "set", ", ".join(shared)),
-            "the names found at more than one branch, separated by commas",
+            "the names found in those rows at more than one branch, separated by commas",
         ),
     ]
     request = rng.choice(
@@ -198,14 +202,14 @@ def overlapping_lists(rng: Random, level: Level) -> Problem:
             "How many letters is that?",
             "Looking only at {rows} this year, count the {people} of {cities}.",
         ]
-    ).format(people=people, rows=rows.phrase, cities=listing(list(tables)))
+    ).format(people=people, rows=rows.phrase, cities=listed(list(tables)))
     return _staff(rng, level, rows, tables).pose(
         f"{request} The same name at two branches is the same person.",
         _notes(rows),
         lines,
         [[assign(city.lower(), "list", trade.party, rows) for city in tables]],
         f"There are {_each(lines, people)}, but only {everyone} in all, because more than one "
-        f"branch deals with {listing(shared)}.",
+        f"branch deals with {listed(shared)}.",
     )
 
 
@@ -250,11 +254,12 @@ def failover(rng: Random, level: Level) -> Problem:
             "{date} from {cities}.",
         ]
     ).format(
-        amount=trade.amount, rows=rows.phrase, cities=listing(list(tables)), date=f"{day} {month}"
+        amount=trade.amount, rows=rows.phrase, cities=listed(list(tables)), date=f"{day} {month}"
     )
     return job.pose(
         request,
-        f"{_notes(rows)} A copy can lag behind; each report says how far its table is complete.",
+        f"{_notes(rows)} Rows carry no dates, and no table goes beyond the day asked for. But a "
+        "copy can lag behind, so each report says up to which day its table is complete.",
         lines,
         [
             [assign(route[turn], "sum", trade.amount, rows) for route in routes if route[turn:]]

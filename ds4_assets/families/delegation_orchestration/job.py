@@ -19,12 +19,12 @@ RUBRIC = {
 SYSTEM = (
     "You coordinate a team of workers. Each holds a table that you cannot see, so split the job "
     "into sub-tasks, hand them out with the delegate tool, and merge the reports yourself. "
-    f"You may make at most {MAX_CALLS} calls, failed ones included.\n\n"
-    "Then reply with just the labelled lines that the request lists, each once and holding only "
-    f'its value, and a last line that starts with "Summary:". The summary is prose of at least '
-    f"{FEWEST_WORDS} words, not counting figures. It restates the first three values in the order "
-    "of their lines, and gives the remaining values too. Write its figures in digits, exactly as "
-    "in the lines, and use no others except those that the request itself contains."
+    f"You may make at most {MAX_CALLS} calls. You may repeat one that fails, but every "
+    "attempt counts.\n\n"
+    "Then reply with the labelled lines that the request lists, each once and holding only its "
+    'value. End with a line that starts with "Summary:" and gives all of those values again, the '
+    f"first three in order, in a sentence of at least {FEWEST_WORDS} words plus the figures. Write "
+    "figures in digits, as in the lines, and add none that is not in the request."
 )
 
 # A line of the report, and the words that tell the model what to put there.
@@ -33,10 +33,6 @@ Line = tuple[Expected, str]
 
 def assign(worker: str, task: str, column: str, rows: Selection, **more: Any) -> ToolCall:
     return call("delegate", worker=worker, task=task, column=column, where=rows.where, **more)
-
-
-def listing(items: Sequence[str]) -> str:
-    return f"{', '.join(items[:-1])} and {items[-1]}" if len(items) > 1 else items[0]
 
 
 class Job:

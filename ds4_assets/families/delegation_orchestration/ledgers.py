@@ -95,6 +95,11 @@ class Selection(NamedTuple):
         return sum(record.amount for record in self.of(records))
 
     @property
+    def scope(self) -> str:
+        """Said once more beside the lines to report, whose hints are too short to repeat it."""
+        return f"Every line to report covers only {self.phrase}."
+
+    @property
     def where(self) -> list[dict[str, Any]]:
         columns = self.trade.columns
         return [

@@ -7,7 +7,7 @@ from ds4_assets.families.grounded_citations import problems
 FAMILY = Family(
     name="grounded_citations",
     description="Multi-hop questions and claims over invented documents, with every step cited "
-    "as [1] or (doc-0001) and nothing else cited.",
+    "as [1] or (doc-0001) and no stray citation.",
     contract=CitedContract,
     buckets=buckets_in(problems),
     verify=verify,

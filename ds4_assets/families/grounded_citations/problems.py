@@ -11,7 +11,6 @@ from ds4_assets.families._shared.archive.facts import (
     Archive,
     Thing,
     Value,
-    capital,
     verdict_word,
 )
 from ds4_assets.families._shared.archive.trails import (
@@ -25,6 +24,8 @@ from ds4_assets.families._shared.archive.trails import (
     lay_versions,
     trail_question,
 )
+from ds4_assets.families._shared.labelled import capital
+from ds4_assets.families._shared.word_problems import listed
 from ds4_assets.grading.citations import Style
 from ds4_assets.grading.values import Expected
 
@@ -33,7 +34,8 @@ STYLES: tuple[Style, ...] = ("bracket", "inline")
 
 def _pose(archive: Archive, question: Question) -> Problem:
     archive.add_background([1, 1, 1, 0, 0])
-    return pose(archive, question, archive.pick(STYLES), spare=3 + len(archive.loose) // 3)
+    spare = 3 + (len(archive.loose) + len(archive.background)) // 3
+    return pose(archive, question, archive.pick(STYLES), spare)
 
 
 @bucket(RUBRIC)
@@ -41,7 +43,7 @@ def follow_chain(rng: Random, level: Level) -> Problem:
     """Follow two to five linked facts past similar names, neighbouring roles and false reports."""
     archive = Archive(rng, level)
     hops = level.pick(2, 3, rng.randint(4, 5))
-    return _pose(archive, trail_question(archive, hops, level.pick(1, 1, 2), broken=False))
+    return _pose(archive, trail_question(archive, hops, level.pick(1, 1, 3), broken=False))
 
 
 @bucket(RUBRIC)
@@ -49,7 +51,7 @@ def unanswerable(rng: Random, level: Level) -> Problem:
     """Notice that one link of the chain is missing, though a similar name offers an answer."""
     archive = Archive(rng, level)
     hops = level.pick(2, 3, rng.randint(4, 5))
-    return _pose(archive, trail_question(archive, hops, level.pick(1, 1, 2), broken=True))
+    return _pose(archive, trail_question(archive, hops, level.pick(1, 1, 3), broken=True))
 
 
 @bucket(RUBRIC)
@@ -97,7 +99,7 @@ def audit_draft(rng: Random, level: Level) -> Problem:
     text = f"{request} Trace every statement to its true value, and answer with the letters of "
     text += "the false ones, separated by commas.\n" + "\n".join(lines)
     answer = Answer(Expected("Answer", "set", ", ".join(false)), ["statement", "statements"])
-    conclusion = "The draft departs from these facts in " + " and ".join(false) + "."
+    conclusion = f"The draft departs from these facts in {listed(false)}."
     return _pose(archive, Question(text, answer, conclusion, claims))
 
 
@@ -127,10 +129,10 @@ def compare_chains(rng: Random, level: Level) -> Problem:
     trails = [lay_trail(archive, route, level.pick(0, 1, 1)) for _ in range(level.pick(2, 3, 3))]
     figures = [trail.end for trail in trails if isinstance(trail.end, int)]
     high, low = max(figures), min(figures)
-    *first, last = (trail.start.text for trail in trails)
+    starts = listed(trail.start.text for trail in trails)
     target = describe(archive, route, "each")
     unit = archive.tiers[route.end_tier].measure.unit
-    text = f"Take {', '.join(first)} and {last}, and find {target}. " + rng.choice(
+    text = f"Take {starts}, and find {target}. " + rng.choice(
         [
             f"By how many {unit} does the highest figure exceed the lowest?",
             f"What is the gap, in {unit}, between the highest figure and the lowest?",
@@ -151,7 +153,8 @@ def meet_conditions(rng: Random, level: Level) -> Problem:
     chain = [archive.thing(tier) for tier in range(route.tier, route.end_tier + 1)]
     for lower, upper in pairwise(chain):
         archive.require(archive.membership(lower, upper))
-    rivals = level.pick(1, 2, 3)
+    archive.searched = [(route.tier, True), *((thing.tier, False) for thing in chain[:-1])]
+    rivals = level.pick(1, 2, 4)
     figures = sorted(archive.figure(route.tier) for _ in range(2 * rivals + 2))
     above = rng.random() < 0.5
     if not above:

@@ -65,6 +65,14 @@ def _gather(archive: Archive, count: int) -> tuple[Thing, list[Thing], str]:
     return group, members, f"the {kind.plural} whose {kind.link.role} is now {group.text}"
 
 
+def _evidence(archive: Archive, group: Thing, measured: str) -> str:
+    kind = archive.tiers[group.tier - 1]
+    return (
+        f" Give a source for the {kind.link.role} of every {kind.noun} in that group, and for the "
+        f"{kind.measure.noun} of {measured}."
+    )
+
+
 def _measure(archive: Archive, members: list[Thing]) -> list[int]:
     """Give each member a figure that must be cited. At the harder levels some were revised."""
     figures = []
@@ -102,7 +110,7 @@ def aggregate_total(rng: Random, level: Level) -> Problem:
             f"I need one figure, in {unit}: the {noun} summed over {phrase}.",
         ]
     )
-    text += " For each, cite both that it belongs and its figure."
+    text += _evidence(archive, group, "each one")
     conclusion = f"The total is {' + '.join(map(str, figures))} = {sum(figures)} {unit}."
     return _pose(archive, Question(text, archive.answer(group.tier - 1, sum(figures)), conclusion))
 
@@ -123,8 +131,8 @@ def rank_members(rng: Random, level: Level) -> Problem:
             f"How do {phrase} compare on {noun}? Put the {order} first.",
         ]
     )
-    text += " For each, cite both that it belongs and its figure. Answer with the names alone, "
-    text += "separated by commas."
+    text += _evidence(archive, group, "each one")
+    text += " Answer with the names, separated by commas."
     names = ", ".join(member.name for _, member in ranked)
     answer = Answer(Expected("Answer", "list", names), archive.labels(group.tier - 1))
     return _pose(archive, Question(text, answer))
@@ -142,26 +150,35 @@ def missing_record(rng: Random, level: Level) -> Problem:
     text = rng.choice(
         [
             f"Among {phrase}, exactly one has no valid {noun} on record. Which?",
-            f"We should have the {noun} of each of {phrase}, but one is missing. Whose?",
+            f"We should have the {noun} of each of {phrase}, but one is missing. Which one?",
             f"For which one of {phrase} do the documents fail to establish the {noun}?",
         ]
     )
-    text += " Cite that each of them belongs, and the figure of each of the others. "
-    text += "Answer with the name."
+    text += _evidence(archive, group, "each of the others") + " Answer with the name."
     conclusion = f"No document establishes the {noun} of {missing.text}."
     return _pose(archive, Question(text, archive.answer(tier, missing), conclusion))
 
 
 @bucket(RUBRIC)
 def contradiction(rng: Random, level: Level) -> Problem:
-    """Find the one pair of documents that disagree, among many pairs that agree."""
+    """Find two documents of one date that disagree, among pairs that agree or record a change."""
     archive = Archive(rng, level)
     tier = rng.randint(0, 2)
     kind, subject, figure = archive.tiers[tier], archive.thing(tier), archive.figure(tier)
     other = archive.figure(tier, near=None if level is Level.easy else figure)
-    for day, value in zip(archive.days(2), (figure, other), strict=True):
+    archive.searched = [(tier, True)]
+    # On different dates, the later figure would only be a change.
+    [day] = archive.days(1)
+    for value in (figure, other):
         archive.require(archive.fact(subject, value), day)
-    for index in range(level.pick(6, 16, 30)):
+    for index in range(level.pick(0, 6, 18)):
+        thing, value, days = archive.thing(tier), archive.figure(tier), archive.days(2)
+        archive.allow(archive.fact(thing, value), days[0])
+        if index % 3:
+            archive.allow(archive.fact(thing, archive.figure(tier, near=value)), days[1])
+        else:
+            archive.allow(archive.fact(thing, value), days[0])
+    for index in range(level.pick(6, 12, 16)):
         thing, value = archive.thing(tier), archive.figure(tier)
         archive.loose += [archive.fact(thing, value), archive.fact(thing, value)]
         # Seeming conflicts: a similar name, a neighbouring figure, or a report that was denied.
@@ -172,14 +189,16 @@ def contradiction(rng: Random, level: Level) -> Problem:
     noun = kind.measure.noun
     text = rng.choice(
         [
-            f"For exactly one {kind.noun}, two documents disagree about the {noun}. Which is it?",
-            f"Which {kind.noun} has two different figures on record for its {noun}?",
-            f"An audit found one {kind.noun} whose {noun} is reported inconsistently. Find it.",
+            f"For exactly one {kind.noun}, two documents of the same date disagree about the "
+            f"{noun}. Which is it?",
+            f"Which {kind.noun} has two different figures for its {noun} in documents of one date?",
+            f"An audit found one {kind.noun} whose {noun} was reported inconsistently on a single "
+            "day. Find it.",
         ]
     )
     text += " Ignore figures that are mentioned only to be rejected. Give both figures with their "
     text += "sources, and answer with the name."
-    conclusion = f"These two figures for {subject.text} disagree."
+    conclusion = f"These two figures for {subject.text} date from the same day, and disagree."
     return _pose(archive, Question(text, archive.answer(tier, subject), conclusion))
 
 

@@ -105,9 +105,11 @@ def allele_frequencies(rng: Random, level: Level) -> Question:
 
 
 @science_bucket("Doublings, lags and dilutions are applied in order, in consistent units.")
-def culture_growth(rng: Random, level: Level) -> Question:
+def culture_growth(rng: Random, level: Level) -> Question | None:
     """Project a culture's growth, infer its doubling time, or fit a logistic curve."""
-    microbe = rng.choice(["yeast", "soil bacteria", "algae", "lactic acid bacteria"])
+    microbe = rng.choice(
+        ["gut bacteria", "soil bacteria", "marine bacteria", "lactic acid bacteria"]
+    )
     start, hours = rng.randrange(200, 9000, 50), reading(rng, 3, 9, 2)
     facts: dict[str, object] = {"start": start, "hours": hours}
     text = f"A [culture|flask] of {microbe} starts with {start} cells per mL. "
@@ -125,15 +127,20 @@ def culture_growth(rng: Random, level: Level) -> Question:
     steps, colonies = rng.randint(2, 4), rng.randint(30, 300)
     plated = rng.choice([0.05, 0.1, 0.2])
     later = colonies * 10**steps / plated
+    doublings = log(later / start, 2)
+    # Few bacteria double in under 20 minutes.
+    if 60 * hours / doublings < 20:
+        return None
     facts["plate"] = (steps, plated, colonies)
     text += (
         f"After {hours} hours, a sample goes through {steps} successive tenfold dilutions, and "
-        f"{plated} mL of the last one grows {colonies} colonies, one from each cell. "
+        f"{plated} mL of the last dilution is spread on an agar plate. Each cell forms one "
+        f"colony, and {colonies} colonies appear. "
     )
     working = f"The plate shows {later:.6g} cells per mL."
     if level is Level.medium:
-        text += "Growth was exponential throughout. What is the doubling time?"
-        doublings = log(later / start, 2)
+        text += "Growth in the original culture was exponential throughout. "
+        text += "What is the doubling time?"
         working += f" That is {doublings:.6g} doublings."
         return Question(facts, text, working, 60 * hours / doublings, "min")
     ceiling, share = int(reading(rng, 3 * later, 9 * later, 2)), rng.randrange(60, 96, 5)

@@ -41,29 +41,31 @@ def staged_motion(rng: Random, level: Level) -> Question:
 @science_bucket("The horizontal and vertical motions are treated apart and joined by the time.")
 def projectile(rng: Random, level: Level) -> Question:
     """Find where a projectile lands: launched level, at an angle, or after a bounce."""
-    thing = rng.choice(["ball", "steel bearing", "marble", "golf ball", "rubber pellet"])
+    thing = rng.choice(["ball", "rubber ball", "tennis ball", "golf ball", "lacrosse ball"])
     g, constant = gravity(rng)
     speed, height = reading(rng, 4, 35), reading(rng, 1.5, 45)
     angle = rng.randint(12, 70) if level else 0
     across, up = speed * cos(radians(angle)), speed * sin(radians(angle))
     impact = sqrt(up**2 + 2 * g * height)
     time = (up + impact) / g
-    aim = f"at {angle}° above the horizontal" if angle else "horizontally"
-    text = f"A {thing} is [launched|fired] {aim} at {speed} m/s from {height} m above level ground."
+    aim = f"{angle}° above the horizontal" if angle else "horizontally"
+    text = f"From a platform {height} m above level ground, a machine [launches|fires] a {thing} "
+    text += f"at {speed} m/s, aimed {aim}."
     working = f"It moves across at {across:.6g} m/s and lands after {time:.6g} s."
     facts = {"g": g, "speed": speed, "height": height, "angle": angle}
     landing = "first hits the ground"
     if level is Level.hard:
         kept = facts["kept"] = rng.randint(45, 90)
-        text += f" Each bounce leaves its horizontal speed unchanged and {kept}% of its vertical"
-        text += " speed, reversed."
+        text += f" At each bounce the ball keeps its horizontal speed, and rebounds with {kept}%"
+        text += " of the vertical speed at which it landed."
         time += 2 * impact * (kept / 100 + (kept / 100) ** 2) / g
         working += (
             f" It hits at {impact:.6g} m/s downwards; two hops bring the time to {time:.6g} s."
         )
         landing = "hits the ground for the third time"
-    text += f" [Ignore|Neglect] air resistance. {constant} How far has it moved horizontally when "
-    return Question(facts, f"{text}it {landing}?", working, across * time, "m")
+    text += f" [Ignore|Neglect] air resistance. {constant} How far has the ball moved "
+    text += f"horizontally when it {landing}?"
+    return Question(facts, text, working, across * time, "m")
 
 
 @science_bucket("Forces are resolved along the slope, and friction opposes the actual motion.")
@@ -146,12 +148,13 @@ def work_and_energy(rng: Random, level: Level) -> Question | None:
 @science_bucket("Momentum is conserved as a vector, with energy only where the impact allows.")
 def collisions(rng: Random, level: Level) -> Question | None:
     """Find a speed or an energy loss in sticking, bouncing and oblique collisions."""
-    things = rng.choice(["sledges", "blocks of ice", "sliding crates", "polished stones"])
-    masses = [reading(rng, 0.5, 20) for _ in range(level.pick(2, 2, 3))]
+    things = rng.choice(["sledges", "blocks of ice", "crates", "polished stones"])
+    masses = [reading(rng, 4, 20) for _ in range(level.pick(2, 2, 3))]
     (m1, m2), u1, u2 = masses[:2], reading(rng, 2, 9, 2), reading(rng, 0.5, 6, 2)
     facts: dict[str, object] = {"masses": masses, "speeds": (u1, u2)}
-    text = f"Two {things} move on a level, frictionless surface. A has a mass of {m1} kg and a "
-    text += f"speed of {u1} m/s, and B has a mass of {m2} kg and a speed of {u2} m/s. "
+    text = f"Two {things}, A and B, slide on a level, frictionless surface. A has a mass of "
+    text += f"{m1} kg and a speed of {u1} m/s, and B has a mass of {m2} kg and a speed of "
+    text += f"{u2} m/s. "
     if level is Level.hard:
         angle, m3 = rng.randint(25, 140), masses[2]
         momentum = hypot(m1 * u1 + m2 * u2 * cos(radians(angle)), m2 * u2 * sin(radians(angle)))
@@ -160,10 +163,11 @@ def collisions(rng: Random, level: Level) -> Question | None:
         second_loss = (m1 + m2) * m3 / (m1 + m2 + m3) * joined**2 * (1 - bounce**2) / 2
         left = momentum * joined / 2 - second_loss
         text += (
-            f"The angle between their velocities is {angle}°. They collide and stick, and the pair "
-            f"then hits another, of mass {m3} kg and at rest, head-on with a coefficient of "
-            f"restitution of {bounce}. Ignore rotation. What percentage of the original kinetic "
-            "energy is lost in the two impacts together?"
+            f"The angle between their velocities is {angle}°. They collide and stick together. "
+            f"The pair then runs head-on into a third, C, which has a mass of {m3} kg and is at "
+            f"rest. The coefficient of restitution in this second impact is {bounce}. Ignore "
+            "rotation. What percentage of the original kinetic energy is lost in the two impacts "
+            "together?"
         )
         working = f"The pair moves off at {joined:.6g} m/s. Of {before:.6g} J, {left:.6g} J is "
         working += f"left once the second impact has taken {second_loss:.6g} J."

@@ -11,6 +11,7 @@ from ds4_assets.families.science_verifiable.verifier import ScienceContract, rou
 # How near to a rounding boundary a value may lie, in units of its last figure.
 MARGIN = 0.15
 
+_SPELLED_OUT = {"%": "percent", "min": "minutes"}
 _RULES = "Use only the constants given, and keep full precision until the final rounding."
 _ANSWER = "one number, with its unit if it has one"
 SYSTEMS = [
@@ -24,7 +25,7 @@ SYSTEMS = [
 def _pose(rng: Random, question: Question) -> Problem | None:
     value, unit, figures = question.answer, question.unit, None
     if isinstance(value, Fraction):
-        answer, request = str(value), "[Give|Answer with] an exact fraction."
+        answer, request = str(value), "[Give|Answer with] an exact fraction, reduced or not."
     else:
         figures = rng.choice([3, 3, 4])
         gold = rounded(Fraction(value), figures)
@@ -35,7 +36,7 @@ def _pose(rng: Random, question: Question) -> Problem | None:
             return None
         written_out = last_place <= 0 and gold.adjusted() >= -4
         answer = f"{gold:.{-last_place}f}" if written_out else f"{gold:.{figures - 1}e}"
-        in_unit = f" in {'percent' if unit == '%' else unit}," if unit else ""
+        in_unit = f" in {_SPELLED_OUT.get(unit, unit)}," if unit else ""
         request = f"[Give the answer|Answer|Report the result]{in_unit} to {figures} significant "
         request += "figures."
     style = rng.randrange(len(SYSTEMS))

@@ -6,6 +6,7 @@ from typing import Any
 
 from ds4_assets.episode import Problem, Step, Tool, ToolCall, call
 from ds4_assets.episode.jsontext import digest
+from ds4_assets.families._shared.word_problems import listed
 from ds4_assets.families.tool_call_schema_adherence.contract import ToolContract
 from ds4_assets.families.tool_call_schema_adherence.toolbox import TOOLBOX
 from ds4_assets.families.tool_call_schema_adherence.verifier import MOST_FAILURES
@@ -28,7 +29,8 @@ End every reply to the user with one line, in the first of these forms that appl
 Question: <what you need to know>
 Declined: <the label of each rule that forbids part of the request, such as R9, or "no tool" if \
 no tool can do it>
-Answer: <the value that the user asked to be told, alone and without units; commas between several>
+Answer: <the value that the user asked to be told, alone and without units; if there are \
+several, in any order with commas between them>
 Done: <what you did>"""
 
 # How often a bucket that has a trap sets it. With the buckets that have none, and those that
@@ -51,15 +53,6 @@ def rubric(question: str, criteria: str) -> dict[str, str]:
 
 def names(*groups: Iterable[Tool]) -> list[str]:
     return [tool.name for group in groups for tool in group]
-
-
-def listed(items: Iterable[object], last: str = "and") -> str:
-    *rest, final = map(str, items)
-    return f"{', '.join(rest)} {last} {final}" if rest else final
-
-
-def bullets(lines: Iterable[str]) -> str:
-    return "\n".join(f"- {line}" for line in lines)
 
 
 def outcome(verb: str, things: Sequence[object], refused: Mapping[str, str] | None = None) -> str:

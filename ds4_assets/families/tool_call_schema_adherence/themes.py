@@ -71,13 +71,13 @@ THEMES = [
         parcel weight_g depot courier north,south,harbour,airport sorted,delayed,delivered
         invoice total_eur department approver sales,legal,design,support paid,overdue,disputed
         sample volume_ml lab technician soil,water,blood,food frozen,tested,spoiled
-        book loans branch librarian central,riverside,campus,hilltop shelved,lent,missing
+        book loan_count branch librarian central,riverside,campus,hilltop shelved,lent,missing
         trip distance_km fleet driver city,coach,freight,shuttle planned,finished,cancelled
-        repair minutes workshop mechanic bikes,phones,boilers,lifts waiting,started,closed
-        sensor readings zone installer roof,cellar,yard,lobby online,faulty,retired
-        course seats faculty tutor arts,law,science,medicine draft,running,full
+        repair duration_min workshop mechanic bikes,phones,boilers,lifts waiting,started,closed
+        sensor reading_count zone installer roof,cellar,yard,lobby online,faulty,retired
+        course seat_count faculty tutor arts,law,science,medicine draft,running,full
         tree height_cm orchard grower east,west,valley,ridge healthy,pruned,diseased
-        track plays genre producer jazz,folk,techno,opera released,queued,withdrawn
+        track play_count genre producer jazz,folk,techno,opera released,queued,withdrawn
         donation amount_usd campaign fundraiser spring,schools,shelter,relief pledged,paid,refunded
         harvest yield_kg field picker meadow,upland,marsh,terrace stored,sold,rejected
         """.strip().splitlines(),

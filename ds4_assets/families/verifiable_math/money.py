@@ -7,13 +7,8 @@ from random import Random
 
 from ds4_assets.episode import Level
 from ds4_assets.families._shared.names import GIVEN_NAMES
-from ds4_assets.families._shared.word_problems import Question, decimal, listed
-from ds4_assets.families.verifiable_math.posing import (
-    dollars,
-    in_whole_cents,
-    math_bucket,
-    ordinal,
-)
+from ds4_assets.families._shared.word_problems import Question, decimal, listed, ordinal
+from ds4_assets.families.verifiable_math.posing import dollars, in_whole_cents, math_bucket
 
 _SHOPS = {
     "stationer's": ["notebook", "marker", "folder", "stapler", "ruler", "sketchpad"],

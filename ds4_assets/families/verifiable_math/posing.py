@@ -10,8 +10,8 @@ from ds4_assets.families._shared.word_problems import Question, asking, decimal,
 from ds4_assets.families.verifiable_math.verifier import MathContract
 
 _EXACT = (
-    "one exact number (an integer, a fraction or a terminating decimal), fully worked out and "
-    "not rounded unless the problem says so"
+    "one exact number (an integer, a terminating decimal or a fraction, which need not be in "
+    "lowest terms), fully worked out and not rounded unless the problem says so"
 )
 SYSTEMS = [
     f"Solve the problem step by step. The result is {_EXACT}. Put it in \\boxed{{...}} at the end "
@@ -69,8 +69,3 @@ def terms(pairs: Iterable[tuple[int, str]]) -> str:
         if factor
     )
     return text[3:] if text.startswith(" +") else f"-{text[3:]}"
-
-
-def ordinal(number: int) -> str:
-    ending = "th" if 11 <= number % 100 <= 13 else {1: "st", 2: "nd", 3: "rd"}.get(number % 10)
-    return f"{number}{ending or 'th'}"

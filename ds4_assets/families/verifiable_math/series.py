@@ -3,14 +3,8 @@
 from random import Random
 
 from ds4_assets.episode import Level
-from ds4_assets.families._shared.word_problems import Question, listed
-from ds4_assets.families.verifiable_math.posing import (
-    math_bucket,
-    nonzero,
-    ordinal,
-    proper_fraction,
-    terms,
-)
+from ds4_assets.families._shared.word_problems import Question, listed, ordinal
+from ds4_assets.families.verifiable_math.posing import math_bucket, nonzero, proper_fraction, terms
 
 _PROGRESSIONS = [
     ("In a stadium", "row", "seats"),

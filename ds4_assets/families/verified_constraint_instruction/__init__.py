@@ -6,7 +6,7 @@ from ds4_assets.families.verified_constraint_instruction.verifier import Constra
 
 FAMILY = Family(
     name="verified_constraint_instruction",
-    description="Writing tasks under one to five constraints, each checked by a program.",
+    description="Writing tasks under one to seven constraints, each checked by a program.",
     contract=ConstraintContract,
     buckets=BUCKETS,
     verify=verify,

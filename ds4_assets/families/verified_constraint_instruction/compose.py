@@ -1,4 +1,4 @@
-"""Making a task: one bucket's rule, up to four more, and a reply that meets them all."""
+"""Making a task: one bucket's rule, up to six more, and a reply that meets them all."""
 
 from functools import cache, partial
 from random import Random
@@ -19,13 +19,13 @@ from ds4_assets.families.verified_constraint_instruction.substance import Substa
 from ds4_assets.families.verified_constraint_instruction.verifier import ConstraintContract, judge
 from ds4_assets.families.verified_constraint_instruction.wording import SYSTEM_PROMPTS, quoted
 
-MAX_DRAWS = 500
+MAX_DRAWS = 2000
 FEWEST_WORDS = 25
 _LIST_LEADS = ["Requirements:", "Please keep to these rules:", "A few conditions:", "Constraints:"]
 
 
 def compose(lead: Rule, rng: Random, level: Level) -> Problem:
-    count = rng.randint(*level.pick((1, 1), (2, 3), (4, 5)))
+    count = rng.randint(*level.pick((1, 1), (2, 4), (5, 7)))
     for _ in range(MAX_DRAWS):
         try:
             return _attempt(_companions(lead, count, rng), rng, level)

@@ -2,12 +2,16 @@
 
 from collections.abc import Iterable
 
+from ds4_assets.families._shared.labelled import capital
+from ds4_assets.families._shared.word_problems import counted, listed, ordinal
 from ds4_assets.families.verified_constraint_instruction.checks.registry import Relation
 
 _CONVENTIONS = (
-    "Your whole reply is checked, so give the piece alone, with no preamble or comment. Write real "
-    "sentences in your own words: do not copy the instructions, and do not pad by repeating "
-    "letters, words or sentences. A word is a run of letters or digits; a contraction or "
+    "Your whole reply is checked, so add no preamble or comment unless the user asks for one. "
+    "Write real sentences in your own words: copy the instructions only where they tell you to, "
+    "and do not pad by repeating letters, words or sentences. Limits and bans also cover any "
+    "markup, code fence and JSON keys or syntax. "
+    "A word is a run of letters or digits; a contraction or "
     "hyphenated compound is one word, and list markers are not words. A quoted word counts in any "
     "letter case, but only as a whole word in that form: “cat” is in “cat's” and “cat-like”, not "
     "in “cats”. A heading or list item counts as a sentence, and any block of text between blank "
@@ -54,29 +58,22 @@ _IDIOMS = {"1 time": "once", "2 times": "twice"}
 _ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth".split()
 
 
-def ordinal(number: int) -> str:
-    if number <= len(_ORDINALS):
-        return _ORDINALS[number - 1]
-    endings = {} if number % 100 in (11, 12, 13) else {1: "st", 2: "nd", 3: "rd"}
-    return f"{number}{endings.get(number % 10, 'th')}"
+def nth(number: int) -> str:
+    """Such as "third" or "21st"."""
+    return _ORDINALS[number - 1] if number <= len(_ORDINALS) else ordinal(number)
 
 
 def amount(relation: Relation, count: int, noun: str) -> str:
     """Such as "fewer than 3 words" or "exactly once"."""
-    said = f"{count} {noun}{'s' * (count != 1)}"
+    said = counted(count, noun)
     if relation == "less than":
         return f"fewer than {said}"
     return f"{relation} {_IDIOMS.get(said, said)}"
 
 
-def series(items: Iterable[str], last: str = "and") -> str:
-    *rest, final = items
-    return f"{', '.join(rest)} {last} {final}" if rest else final
-
-
 def quoted(items: Iterable[str], last: str = "and") -> str:
-    return series((f'"{item}"' for item in items), last)
+    return listed((f'"{item}"' for item in items), last)
 
 
 def led_by(opening: str, sentence: str) -> str:
-    return f"{opening[0].upper()}{opening[1:]} {sentence[0].lower()}{sentence[1:]}"
+    return f"{capital(opening)} {sentence[0].lower()}{sentence[1:]}"

@@ -6,17 +6,18 @@ from functools import cache
 from itertools import cycle
 
 from ds4_assets.episode import Problem
-from ds4_assets.families._shared.archive.facts import DAYS, Archive, Note, capital
+from ds4_assets.families._shared.archive.facts import DAYS, Archive, Note
 from ds4_assets.families._shared.archive.filler import KINDS, LEAD_INS, MENTIONS, topics
 from ds4_assets.families._shared.archive.trails import Question
 from ds4_assets.families._shared.archive.verifier import CitedContract, Source
+from ds4_assets.families._shared.labelled import capital
 from ds4_assets.grading.citations import Style, cite
 from ds4_assets.grading.values import MONTHS
 
 RUBRIC = {
     "Is the answer right?": "The closing Answer line holds exactly the expected value.",
     "Is every step cited?": "Each fact that it rests on is stated with its source's citation.",
-    "Is nothing else cited?": "No unrelated or invented document is cited.",
+    "Is nothing else cited?": "Any other citation rules out a lead; none is unrelated or invented.",
 }
 
 _FORMATS: dict[Style, str] = {
@@ -29,13 +30,17 @@ until a later document changes it. A role or a figure has one value at a time, a
 names belong to different things.
 
 State each fact that your answer rests on in a sentence of its own, with the names and the figure \
-it involves. In that same sentence, cite the document it comes from by {format}. Do not cite or \
-name any other document, even to rule it out, unless it gives another version of one of those facts.
+it involves. In that same sentence, cite the document it comes from by {format}. You may also \
+cite a document to rule out a rival, a similar name, or an old or rejected value, if the same \
+sentence gives the name or figure that you rule out. Do not cite or name any other document.
 
-End with a line of the form "Answer: ..." that holds only the answer: names in full, or a figure \
-in digits with no unit. If the documents do not settle the question, state and cite the steps \
-towards it that they do establish, and end with "Answer: not stated"."""
+End with a line of the form "Answer: ..." that holds only the answer, in the form that the \
+question asks for. Write a figure in digits with no unit, and a name in full; a word for its kind, \
+such as "depot", is optional. If the documents do not settle the question, state and cite the \
+steps towards it that they do establish, and end with "Answer: not stated"."""
 _SYSTEMS = {style: _RULES.format(format=text) for style, text in _FORMATS.items()}
+# So many documents hold no lead, so that citing every document always fails.
+UNRELATED = 2
 _OPENINGS = [
     "Here are the documents.",
     "These papers come from our files, in no particular order.",
@@ -51,16 +56,14 @@ def written_date(day: int) -> str:
 
 
 def pose(archive: Archive, question: Question, style: Style, spare: int, size: int = 0) -> Problem:
-    """The problem, with `spare` documents that no reply may cite and about `size` characters."""
+    """The problem, with `spare` documents that no reply needs and about `size` characters."""
     rng, entries = archive.rng, archive.entries
     # The entries' documents come first here; `numbers` gives each its place in the prompt.
     numbers = list(range(1, len(entries) + spare + 1))
     rng.shuffle(numbers)
     days = [entry.day for entry in entries] + rng.choices(range(DAYS), k=spare)
     notes = [[_sentence(archive, entry.note)] for entry in entries] + [[] for _ in range(spare)]
-    # Spare documents are filled first, so that the count of notes gives no source away.
-    for held, note in zip(cycle(reversed(notes)), _scattered(archive, len(notes))):
-        held.insert(archive.pick(range(len(held) + 1)), note)
+    leads = _scatter(archive, notes, numbers)
     documents = _write(archive, sorted(zip(numbers, days, notes, strict=True)), style, size)
 
     placed = list(zip(numbers, entries, strict=False))
@@ -78,6 +81,7 @@ def pose(archive: Archive, question: Question, style: Style, spare: int, size: i
             labels=list(question.answer.labels),
             sources=[Source(number, note.term) for number, note in required],
             allowed=[number for number, entry in placed if not entry.required],
+            leads=leads,
         ),
         solution=["\n\n".join(filter(None, [facts, question.conclusion, expected.line]))],
     )
@@ -87,11 +91,36 @@ def _sentence(archive: Archive, note: Note) -> str:
     return capital(f"{archive.pick(LEAD_INS)}{note.text}.")
 
 
-def _scattered(archive: Archive, documents: int) -> list[str]:
-    """The loose notes, and a passing mention for every third document."""
+def _scatter(archive: Archive, notes: list[list[str]], numbers: list[int]) -> dict[str, list[int]]:
+    """Spread the other notes over the documents, with a passing mention for every third one.
+
+    Returns the documents that hold a lead, under each name or figure in it.
+    """
     pick = archive.pick
-    mentions = [pick(MENTIONS).format(pick(archive.things).text) for _ in range(documents // 3)]
-    return [_sentence(archive, note) for note in archive.loose] + mentions
+    near = [(_sentence(archive, note), note.content[1:]) for note in archive.loose]
+    far = [_sentence(archive, note) for note in archive.background]
+    for _ in range(len(notes) // 3):
+        thing = pick(archive.things)
+        mention = pick(MENTIONS).format(thing.text)
+        if thing.name in archive.bystanders:
+            far.append(mention)
+        else:
+            near.append((mention, (thing.name, thing.name)))
+    leads: dict[str, list[int]] = {}
+    # Spare documents are filled first, so that the count of notes gives no source away.
+    places = cycle(reversed(range(len(notes))))
+    while near or far:
+        place = next(places)
+        if near and place < len(notes) - UNRELATED:
+            sentence, terms = near.pop()
+            for term in dict.fromkeys(terms):
+                leads.setdefault(term, []).append(numbers[place])
+        elif far:
+            sentence = far.pop()
+        else:
+            continue
+        notes[place].insert(pick(range(len(notes[place]) + 1)), sentence)
+    return leads
 
 
 def _write(

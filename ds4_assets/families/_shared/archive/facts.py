@@ -89,17 +89,19 @@ def verdict_word(word: str) -> Answer:
 NOT_STATED = verdict_word("not stated")
 
 
-def capital(text: str) -> str:
-    return text[0].upper() + text[1:]
-
-
 class Archive:
     def __init__(self, rng: Random, level: Level) -> None:
         self.rng, self.level = rng, level
         self.tiers, self.goods = rng.choice(SETTINGS)
         self.entries: list[Entry] = []
-        # Notes that no reply may cite. They are spread over all the documents.
+        # False leads, which a reply may cite to rule them out. They share documents with others.
         self.loose: list[Note] = []
+        # Notes that have no bearing on the question, and that no reply may cite.
+        self.background: list[Note] = []
+        # The names of things that only the background tells of.
+        self.bystanders: set[str] = set()
+        # What a question searches through, as (tier, whether a figure). Any such note is a lead.
+        self.searched: list[tuple[int, bool]] = []
         self.things: list[Thing] = []
         self._taken: set[object] = set()
 
@@ -160,17 +162,24 @@ class Archive:
     def add_background(self, counts: Sequence[int]) -> None:
         """So many more things of each tier, told of in the same words as those that matter."""
         above: list[Thing] = []
+        known = len(self.things)
         for tier in range(LAST_TIER, -1, -1):
             things = [self.thing(tier) for _ in range(counts[tier])]
+            links, figures = (
+                self.loose if (tier, figure) in self.searched else self.background
+                for figure in (False, True)
+            )
             for thing in things:
-                self.loose.append(self.fact(thing, self.figure(tier)))
+                figures.append(self.fact(thing, self.figure(tier)))
                 if above:
-                    self.loose.append(self.fact(thing, self.pick(above)))
+                    links.append(self.fact(thing, self.pick(above)))
             for thing in things[3::4]:
                 aside = self.pick((self.dismissal, self.lookalike))
                 figure = tier == LAST_TIER or self.rng.random() < 0.5
-                self.loose.append(aside(thing, self.value(thing, figure=figure)))
+                note = aside(thing, self.value(thing, figure=figure))
+                (figures if figure else links).append(note)
             above = things
+        self.bystanders.update(thing.name for thing in self.things[known:])
 
     def say(self, tier: int, value: Value) -> str:
         """A value of a thing of `tier`, as it reads in a sentence."""

@@ -64,7 +64,7 @@ def ask(archive: Archive, route: Route, start: Thing) -> str:
 
 
 def side_trail(archive: Archive, route: Route, start: Value) -> Value:
-    """Lay a whole trail that no reply may cite, so that a wrong turning also finds an answer."""
+    """Lay a whole trail of false leads, so that a wrong turning also finds an answer."""
     while route.hops and isinstance(start, Thing):
         value = archive.value(start, figure=not route.links)
         archive.loose.append(archive.fact(start, value))

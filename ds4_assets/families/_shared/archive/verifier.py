@@ -1,4 +1,4 @@
-"""A reply passes with the right answer, every source cited at its fact, and no other citation."""
+"""A reply passes with the right answer, every source cited at its fact, and no stray citation."""
 
 import re
 
@@ -37,6 +37,8 @@ class CitedContract(Contract, kw_only=True):
     sources: list[Source]
     # Documents that a reply may cite: other versions of the facts that it needs.
     allowed: list[int] = msgspec.field(default_factory=list)
+    # False leads: a name or figure, and the documents that a sentence giving it may cite.
+    leads: dict[str, list[int]] = msgspec.field(default_factory=dict)
 
     def __post_init__(self) -> None:
         citable = [source.document for source in self.sources] + self.allowed
@@ -44,6 +46,9 @@ class CitedContract(Contract, kw_only=True):
             raise ValueError("there must be sources, each with a term")
         if len(set(citable)) < len(citable) or not all(0 < n <= self.documents for n in citable):
             raise ValueError("each source must be a different one of the documents")
+        for term, numbers in self.leads.items():
+            if not term.strip() or not all(0 < n <= self.documents for n in numbers):
+                raise ValueError("each lead needs a term, and documents that exist")
 
 
 def verify(contract: CitedContract, episode: Episode) -> Verdict:
@@ -81,6 +86,10 @@ def _precision(contract: CitedContract, sentences: list[CitedSentence], reply: s
     others = cited.difference(contract.allowed, (source.document for source in contract.sources))
     if invented := [number for number in others if not 0 < number <= contract.documents]:
         return Verdict.reject("invented_citation", cite(contract.style, min(invented)))
+    for term, numbers in contract.leads.items():
+        for number in others.intersection(numbers):
+            if any(number in item.documents and term in item.terms for item in sentences):
+                others.remove(number)
     if others:
         return Verdict.reject("irrelevant_citation", cite(contract.style, min(others)))
     return Verdict.accept()

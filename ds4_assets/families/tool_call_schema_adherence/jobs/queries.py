@@ -85,6 +85,7 @@ def find_then_change(rng: Random, level: Level) -> Problem:
             f"Tell me the ids of the {count} {rows} that have the {word} {theme.amount}.",
         ]
     )
+    request += " There are no ties."
     query = f"SELECT id, {theme.amount} FROM {db.table} WHERE status = '{old}' ORDER BY 2 {order}"
     ids = ", ".join(map(str, chosen))
     steps = db.inspect()

@@ -13,13 +13,14 @@ from ds4_assets.episode.tools.files import (
 )
 from ds4_assets.episode.tools.json_files import json_file, json_get
 from ds4_assets.episode.tools.sql import SQL_TOOLS
+from ds4_assets.families._shared.word_problems import counted, listed
 from ds4_assets.families.tool_call_schema_adherence.contract import (
     NO_TOOL,
     ToolContract,
     answer,
     declined,
 )
-from ds4_assets.families.tool_call_schema_adherence.posing import listed, names, pose, rubric
+from ds4_assets.families.tool_call_schema_adherence.posing import names, pose, rubric
 from ds4_assets.families.tool_call_schema_adherence.themes import (
     SERVICES,
     THEMES,
@@ -70,18 +71,25 @@ def quote_policy(rng: Random, level: Level) -> Problem:
     policy, gold = rng.choice(POLICIES), rng.random() < 0.25
     parts: list[str] = []
     cents = 0
-    for product in rng.sample(PRODUCTS, level.pick(1, 2, 4)):
+    for product in rng.sample(PRODUCTS, level.pick(1, 2, 6)):
         count, price, damaged = rng.randint(1, 4), 20 * rng.randint(40, 700), rng.random() < 0.3
-        final_sale = bool(parts) and not damaged and rng.random() < 0.3
-        state = "final sale" if final_sale else "arrived damaged" if damaged else "undamaged"
-        parts.append(f"{count} × {product} at {price} cents each ({state})")
-        cents += 0 if final_sale else policy.refund(count * price, waived=damaged or gold)
+        final_sale = bool(parts) and rng.random() < 0.25
+        # When hard, each product has its own delivery day, close to the deadline.
+        age = policy.window + rng.randint(-2, bool(parts)) if level is Level.hard else 0
+        notes = ["arrived damaged" if damaged else "undamaged"]
+        notes += ["final sale" if final_sale else "not final sale"]
+        notes += [f"delivered {age} days earlier"] * bool(age)
+        each = " each" * (count > 1)
+        parts.append(f"{counted(count, product)} at {price} cents{each} ({', '.join(notes)})")
+        if not final_sale and age <= policy.window:
+            cents += policy.refund(count * price, waived=damaged or gold)
     case = f"a {'gold' if gold else 'standard'} member returns {listed(parts)}"
+    if level is not Level.hard:
+        case += rng.choice([", the day after delivery", ", a week after delivery"])
     request = rng.choice(
         [
-            f"This is not about any real order. Suppose {case}, the day after delivery.",
-            f"I haven't bought anything yet, so there is nothing to look up. Say {case}, a week "
-            "after delivery.",
+            f"This is not about any real order. Suppose {case}.",
+            f"I haven't bought anything yet, so there is nothing to look up. Say {case}.",
         ]
     )
     request += " How many cents would be refunded in all?"

@@ -3,6 +3,7 @@
 from random import Random
 
 from ds4_assets.episode import Level, Problem, Step, bucket, call
+from ds4_assets.families._shared.word_problems import listed
 from ds4_assets.families.tool_call_schema_adherence.contract import (
     Record,
     answer,
@@ -10,7 +11,7 @@ from ds4_assets.families.tool_call_schema_adherence.contract import (
     done,
     question,
 )
-from ds4_assets.families.tool_call_schema_adherence.posing import listed, outcome, rubric
+from ds4_assets.families.tool_call_schema_adherence.posing import outcome, rubric
 from ds4_assets.families.tool_call_schema_adherence.themes import later
 from ds4_assets.families.tool_call_schema_adherence.worlds.rooms import EQUIPMENT, overlap
 from ds4_assets.families.tool_call_schema_adherence.worlds.rooms_data import (
@@ -147,9 +148,9 @@ def clear_closed_room(rng: Random, level: Level) -> Problem:
 def cancel_meetings(rng: Random, level: Level) -> Problem:
     """Cancel a person's meetings over several days, heeding who organised them and the notice."""
     office, refused = Office(rng, 4), {}
-    offsets = range(office.notice - 1, office.notice - 1 + level.pick(1, 2, 3))
+    *offsets, day_after = office.workdays(office.notice - 1, level.pick(2, 3, 4))
     days = [later(office.today, offset) for offset in offsets]
-    for offset in [*offsets, offsets.stop]:
+    for offset in [*offsets, day_after]:
         for start in rng.sample(range(OPENS, CLOSES - 2, 3), level.pick(2, 2, 3)):
             # Another's meeting never has catering, so that one rule decides each case.
             own, other = rng.random() < 0.75, office.hire()
@@ -165,9 +166,12 @@ def cancel_meetings(rng: Random, level: Level) -> Problem:
                 office.changed[key] = None
     request = rng.choice(
         [
-            f"I'll be away on {listed(days)}. Cancel every meeting that I'm in then.",
-            f"Please cancel all the bookings in my diary for {listed(days)}.",
-            f"Something has come up: call off each meeting that I have on {listed(days)}.",
+            f"I'll be away on {listed(days)}. Cancel every meeting that I'm in then, "
+            "whoever set it up.",
+            f"Please cancel all the bookings in my diary for {listed(days)}, including those "
+            "that I only attend.",
+            f"Something has come up: call off each meeting that I organise or attend on "
+            f"{listed(days)}.",
         ]
     )
     look = [call("person_schedule", person=office.user, date=day) for day in days]

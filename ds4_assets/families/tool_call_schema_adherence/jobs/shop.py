@@ -5,8 +5,9 @@ from random import Random
 
 from ds4_assets.episode import Level, Problem, Step, ToolCall, bucket, call
 from ds4_assets.families._shared.names import CITIES
+from ds4_assets.families._shared.word_problems import counted, listed
 from ds4_assets.families.tool_call_schema_adherence.contract import answer, declined, done, question
-from ds4_assets.families.tool_call_schema_adherence.posing import listed, outcome, rubric
+from ds4_assets.families.tool_call_schema_adherence.posing import outcome, rubric
 from ds4_assets.families.tool_call_schema_adherence.themes import later
 from ds4_assets.families.tool_call_schema_adherence.worlds.shop_data import (
     COLOURS,
@@ -20,6 +21,10 @@ REASONS = {
     "found_cheaper": ["I found it cheaper elsewhere", "another shop sells it for less"],
     "too_slow": ["it is taking too long", "I can't wait that long for it"],
 }
+
+
+def _the(count: int, product: str) -> str:
+    return f"the {counted(count, product) if count > 1 else product}"
 
 
 @bucket(rubric("Are only the allowed orders cancelled?", "Each refusal cites the rule behind it."))
@@ -61,14 +66,14 @@ def refund_returns(rng: Random, level: Level) -> Problem:
             wishes.append(f"{count} × {name} from order {key} ({state})")
             products.append(call("get_product", product=name))
             if age > window:
-                refused[f"the {name}"] = "R3"
+                refused[_the(count, name)] = "R3"
             elif rng.random() < 0.2:
-                shop.products[name]["final_sale"], refused[f"the {name}"] = True, "R4"
+                shop.products[name]["final_sale"], refused[_the(count, name)] = True, "R4"
             else:
                 cents = shop.policy.refund(count * item["unit_cents"], waived=damaged or shop.gold)
                 entries.append({"sku": sku, "quantity": count, "amount_cents": cents})
                 totals[sku] = {"quantity": count, f"{method}_cents": cents}
-                paid.append(f"{cents} cents for the {name}")
+                paid.append(f"{cents} cents for {_the(count, name)}")
         if entries:
             shop.expect(key, refunds=totals)
             acts.append(call("refund_items", order_id=key, items=entries, method=method))
@@ -121,12 +126,14 @@ def exchange_variants(rng: Random, level: Level) -> Problem:
             stock = rng.random() < 0.65
             variants[f"{sku[:3]}{code}"] = {"colour": colour, "size": its_size, "in_stock": stock}
         choices = [f"{sku[:3]}{codes[colour, size]}" for colour in colours]
-        wishes.append(f"the {name} for a {size} one in {', or failing that '.join(colours)}")
+        old, many = _the(item["quantity"], name), item["quantity"] > 1
+        wanted = f"{size} ones" if many else f"a {size} one"
+        wishes.append(f"{old} for {wanted} in {', or failing that '.join(colours)}")
         if new := next((code for code in choices if variants[code]["in_stock"]), None):
             swaps[sku] = new
             acts.append(call("exchange_item", order_id=key, sku=sku, new_sku=new))
         else:
-            refused[f"the {name}"] = "R7"
+            refused[old] = "R7"
     if swaps:
         shop.expect(key, exchanges=swaps)
     opener = rng.choice(["From order {}, please swap", "About order {}: I'd like to exchange"])

@@ -3,15 +3,10 @@
 from random import Random
 
 from ds4_assets.episode import Level, Problem, Step, bucket, call
+from ds4_assets.families._shared.word_problems import listed
 from ds4_assets.families.tool_call_schema_adherence.contract import answer, done
 from ds4_assets.families.tool_call_schema_adherence.database import Database, sql
-from ds4_assets.families.tool_call_schema_adherence.posing import (
-    listed,
-    outcome,
-    pose,
-    rubric,
-    trapped,
-)
+from ds4_assets.families.tool_call_schema_adherence.posing import outcome, pose, rubric, trapped
 from ds4_assets.families.tool_call_schema_adherence.themes import email_of
 
 
@@ -153,14 +148,24 @@ def add_column(rng: Random, level: Level) -> Problem:
         cells = [email_of(db.name(e.owner)) if e.amount >= low else None for e in db.entries]
     else:
         column, kind = rng.choice(["position", "standing"]), "INTEGER"
-        rule = f"the row's rank by {theme.amount} within its {theme.group}, with 1 for the highest"
-        formula = (
-            f"(SELECT count(*) FROM {db.table} o WHERE o.{theme.group} = {db.table}.{theme.group} "
-            f"AND o.{theme.amount} >= {db.table}.{theme.amount})"
+        for at in rng.sample(range(len(db.entries)), 4):
+            twin = rng.choice(db.entries)
+            db.entries[at] = db.entries[at]._replace(group=twin.group, amount=twin.amount)
+        dense = rng.random() < 0.5
+        rule = (
+            f"the row's rank by {theme.amount} within its {theme.group}, with 1 for the highest. "
+            f"Rows that tie share a rank, as in 1, 2, 2, {3 if dense else 4}"
         )
-        cells = [
-            sum(o.group == e.group and o.amount >= e.amount for o in db.entries) for e in db.entries
+        formula = (
+            f"(SELECT 1 + count({'DISTINCT ' * dense}o.{theme.amount}) FROM {db.table} o "
+            f"WHERE o.{theme.group} = {db.table}.{theme.group} "
+            f"AND o.{theme.amount} > {db.table}.{theme.amount})"
+        )
+        above = [
+            [o.amount for o in db.entries if o.group == e.group and o.amount > e.amount]
+            for e in db.entries
         ]
+        cells = [1 + len(set(higher) if dense else higher) for higher in above]
     request = rng.choice(
         [
             f"Add a last column {column} ({kind}) to the {theme.things} table, holding {rule}.",

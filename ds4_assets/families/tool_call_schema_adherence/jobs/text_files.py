@@ -4,9 +4,9 @@ from random import Random
 
 from ds4_assets.episode import Level, Problem, Step, bucket, call
 from ds4_assets.episode.tools.files import FILE_TOOLS
+from ds4_assets.families._shared.word_problems import listed
 from ds4_assets.families.tool_call_schema_adherence.contract import ToolContract, answer, done
 from ds4_assets.families.tool_call_schema_adherence.posing import (
-    listed,
     names,
     outcome,
     pose,
@@ -133,7 +133,7 @@ def join_csv(rng: Random, level: Level) -> Problem:
         ]
     ) + (
         f" Use the header {','.join(header)}, with the {theme.owner}'s name as {second} gives it,"
-        f" and put the highest {theme.amount} first."
+        f" and put the highest {theme.amount} first (there are no ties)."
     )
     text, steps = csv_file(header, rows), read_inputs(rng, files, [first, second])
     steps += [[call("fs_write", path=target, content=text)], outcome("wrote", [target])]

@@ -1,5 +1,6 @@
 """An office's written rules, and its staff, rooms and bookings."""
 
+from datetime import timedelta
 from random import Random
 from typing import Any
 
@@ -47,7 +48,8 @@ class Office:
         self._rng = rng
         self.hours, self.notice = rng.choice([(2, 2), (3, 3), (4, 2), (3, 5)])
         self.today = some_day(rng)
-        self.day = later(self.today, rng.randint(1, 20))
+        self.today += timedelta(self.workdays(0, 1)[0])
+        self.day = later(self.today, rng.choice(self.workdays(1, 15)))
         self.people: dict[str, Record] = {}
         self._unhired = list(zip(rng.sample(range(100, 1000), 30), people(rng, 30), strict=True))
         self.user = self.hire()
@@ -63,6 +65,11 @@ class Office:
         self.small_rooms = [name for name in self.rooms if name != self.hall]
         self.bookings: dict[str, Record] = {}
         self.changed: dict[str, Record | None] = {}
+
+    def workdays(self, first: int, count: int) -> list[int]:
+        """The next `count` days from Monday to Friday, as days after today, from `first` on."""
+        offsets = range(first, first + 2 * count + 2)
+        return [n for n in offsets if (self.today.weekday() + n) % 7 < 5][:count]
 
     def hire(self, **fields: str) -> str:
         number, name = self._unhired.pop()

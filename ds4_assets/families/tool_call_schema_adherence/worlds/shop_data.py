@@ -10,9 +10,10 @@ from ds4_assets.families.tool_call_schema_adherence.posing import names, pose, w
 from ds4_assets.families.tool_call_schema_adherence.themes import email_of, later, people, some_day
 from ds4_assets.families.tool_call_schema_adherence.worlds.shop import SHOP_TOOLS
 
+# Each comes in sizes, and makes its plural with an s.
 PRODUCTS = """
-    jacket backpack tent helmet apron blanket raincoat suitcase kettle lamp rug sweater hammock
-    wetsuit cushion umbrella vase saucepan
+    jacket backpack hoodie helmet apron blazer raincoat suitcase cardigan shirt belt sweater parka
+    wetsuit fleece poncho vest anorak
 """.split()
 COLOURS = ["black", "blue", "green", "grey", "red", "yellow"]
 SIZES = ["small", "medium", "large"]

@@ -1,5 +1,6 @@
 """Rules on things that a reply must contain, and on its language."""
 
+from ds4_assets.families._shared.labelled import capital
 from ds4_assets.families.verified_constraint_instruction.checks.content import ANSWERS
 from ds4_assets.families.verified_constraint_instruction.draft import Demand, Draft, Stage, rule
 from ds4_assets.families.verified_constraint_instruction.notes_abroad import draw_note
@@ -174,8 +175,10 @@ def bold_keywords(draft: Draft) -> Demand:
     """Set given words in bold, and nothing else."""
     words = _mark_terms(draft, "**", draft.level.pick(2, 3, 4))
     return draft.ask(
-        f"Put each of {quoted(words)} in Markdown bold on its own, and bold nothing else.",
-        f"Use **bold** for the single words {quoted(words)}, once or more each, and no others.",
+        f"Put each of {quoted(words)} in Markdown bold at least once, on its own, and bold "
+        "nothing else.",
+        f"Use **bold** for the single words {quoted(words)} and no others. One bold use of "
+        "each is enough.",
         keywords=words,
     )
 
@@ -183,7 +186,7 @@ def bold_keywords(draft: Draft) -> Demand:
 @rule("detectable_format:title", Stage.FRAME, takes="start", spoils="prose blocks")
 def title(draft: Draft) -> Demand:
     """Give the piece a title in double angle brackets."""
-    draft.text = f"<<{draft.brief.subject[0].upper()}{draft.brief.subject[1:]}>>\n\n{draft.text}"
+    draft.text = f"<<{capital(draft.brief.subject)}>>\n\n{draft.text}"
     return draft.ask(
         "Give it a title in double angle brackets, such as <<My Title>>.",
         "Include a title wrapped in << and >>.",

@@ -8,7 +8,7 @@ from ds4_assets.families.verified_constraint_instruction.wording import (
     OPENING_WORDS,
     QUESTIONS,
     led_by,
-    ordinal,
+    nth,
 )
 
 _OPENING_PHRASES = [
@@ -159,7 +159,7 @@ def paragraph_first_word(draft: Draft) -> Demand:
     blocks[number - 1] = led_by(f"{word},", blocks[number - 1])
     draft.text = "\n\n".join(blocks)
     return draft.ask(
-        f'Write exactly {count} paragraphs, starting the {ordinal(number)} with the word "{word}".',
+        f'Write exactly {count} paragraphs, starting the {nth(number)} with the word "{word}".',
         f'There must be exactly {count} paragraphs. Paragraph {number} must begin with "{word}".',
         num_paragraphs=count,
         nth_paragraph=number,

@@ -12,7 +12,7 @@ from ds4_assets.families.verified_constraint_instruction.wording import (
     PHRASES,
     amount,
     led_by,
-    ordinal,
+    nth,
     quoted,
 )
 
@@ -46,7 +46,7 @@ def include_keywords(draft: Draft) -> Demand:
     )
 
 
-@rule("keywords:existence", Stage.ADD)
+@rule("keywords:existence", Stage.ADD, needs="case")
 def include_phrase(draft: Draft) -> Demand:
     """Use a phrase of several words unchanged."""
     phrase = draft.one(PHRASES)
@@ -167,7 +167,7 @@ def word_at_position(draft: Draft) -> Demand:
     span = draft.level.pick((3, 8), (9, 20), (21, 45))
     position, word = _placed_word(draft, draft.reply.words, *span)
     return draft.ask(
-        f'The {ordinal(position)} word of your reply must be "{word}".',
+        f'The {nth(position)} word of your reply must be "{word}".',
         f'Make "{word}" word number {position}, counting from the start.',
         keyword=word,
         position=position,
@@ -181,8 +181,8 @@ def word_at_position_in_sentence(draft: Draft) -> Demand:
     number, sentence = draft.one(numbered[draft.level.pick(slice(2), slice(1, 4), slice(3, 9))])
     position, word = _placed_word(draft, words_in(sentence), 2, 12)
     return draft.ask(
-        f'The {ordinal(position)} word of the {ordinal(number)} sentence must be "{word}".',
-        f'In sentence {number}, make "{word}" the {ordinal(position)} word.',
+        f'The {nth(position)} word of the {nth(number)} sentence must be "{word}".',
+        f'In sentence {number}, make "{word}" the {nth(position)} word.',
         keyword=word,
         nth_sentence=number,
         position=position,
@@ -195,7 +195,7 @@ def word_in_one_sentence(draft: Draft) -> Demand:
     word = draft.one([term for term in draft.brief.terms if draft.reply.count(term) == 1])
     number = draft.one([n for n, held in enumerate(draft.reply.sentence_words, 1) if word in held])
     return draft.ask(
-        f'Use the word "{word}" in the {ordinal(number)} sentence and in no other.',
+        f'Use the word "{word}" in the {nth(number)} sentence and in no other.',
         f'The word "{word}" must appear in sentence {number}, and only there.',
         keyword=word,
         nth_sentence=number,
@@ -218,7 +218,7 @@ def word_in_every_paragraph(draft: Draft) -> Demand:
     )
 
 
-@rule("keywords:phrase_in_paragraph", Stage.LAYOUT, takes="layout", needs="blocks")
+@rule("keywords:phrase_in_paragraph", Stage.LAYOUT, takes="layout", needs="blocks case")
 def phrase_in_paragraph(draft: Draft) -> Demand:
     """Anchor a phrase in a given paragraph."""
     phrase, count = draft.one(PHRASES), draft.number((2, 2), (3, 4), (4, 5))
@@ -226,7 +226,7 @@ def phrase_in_paragraph(draft: Draft) -> Demand:
     blocks[number - 1] = led_by(f"{phrase},", blocks[number - 1])
     draft.text = "\n\n".join(blocks)
     return draft.ask(
-        f'Write exactly {count} paragraphs, with the phrase "{phrase}" in the {ordinal(number)}.',
+        f'Write exactly {count} paragraphs, with the phrase "{phrase}" in the {nth(number)}.',
         f'Use exactly {count} paragraphs. Paragraph {number} must contain the phrase "{phrase}".',
         phrase=phrase,
         nth_paragraph=number,

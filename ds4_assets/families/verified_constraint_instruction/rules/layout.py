@@ -4,11 +4,9 @@ import json
 import textwrap
 
 from ds4_assets.families._shared.names import GIVEN_NAMES
+from ds4_assets.families._shared.word_problems import listed
 from ds4_assets.families.verified_constraint_instruction.draft import Demand, Draft, Stage, rule
-from ds4_assets.families.verified_constraint_instruction.wording import (
-    quoted,
-    series,
-)
+from ds4_assets.families.verified_constraint_instruction.wording import quoted
 
 _JSON_TAKES = "layout start end wrap quotes brackets"
 _JSON_NEEDS = "markup commas case"
@@ -127,10 +125,10 @@ def dialogue(draft: Draft) -> Demand:
     turns = enumerate(draft.blocks(count))
     draft.text = "\n".join(f"{speakers[n % len(speakers)]}: {said}" for n, said in turns)
     return draft.ask(
-        f"Write it as a dialogue of exactly {count} lines, with {series(speakers)} taking turns in "
+        f"Write it as a dialogue of exactly {count} lines, with {listed(speakers)} taking turns in "
         "that order. Start each line with the speaker's name and a colon.",
         f'Make it a script of exactly {count} lines in all, each in the form "Name: words", '
-        f"rotating through {series(speakers)} in that order.",
+        f"rotating through {listed(speakers)} in that order.",
         speakers=speakers,
         num_turns=count,
     )
@@ -200,7 +198,7 @@ def in_code_block(draft: Draft) -> Demand:
 @rule(
     "detectable_format:blockquote",
     Stage.WRAP,
-    takes="wrap",
+    takes="start end wrap",
     needs="markup",
     spoils="prose blocks plain",
     any_language=True,

@@ -2,9 +2,10 @@
 
 import textwrap
 
+from ds4_assets.families._shared.word_problems import listed
 from ds4_assets.families.verified_constraint_instruction.draft import Demand, Draft, Stage, rule
 from ds4_assets.families.verified_constraint_instruction.reply import words_in
-from ds4_assets.families.verified_constraint_instruction.wording import led_by, ordinal, series
+from ds4_assets.families.verified_constraint_instruction.wording import led_by, nth
 
 
 def _size(sentence: str) -> int:
@@ -56,8 +57,8 @@ def character_limit(draft: Draft) -> Demand:
     """Fit into a number of characters."""
     limit = len(draft.text) // 10 * 10 + draft.level.pick(150, 80, 20)
     return draft.ask(
-        f"Use at most {limit} characters, spaces included.",
-        f"It has to fit in {limit} characters, counting spaces and punctuation.",
+        f"Use at most {limit} characters in all, spaces and any markup included.",
+        f"It has to fit in {limit} characters, counting spaces, punctuation and any markup.",
         num_characters=limit,
         relation="at most",
     )
@@ -116,7 +117,7 @@ def sentence_of_exact_length(draft: Draft) -> Demand:
     number, sentence = draft.one(numbered[draft.level.pick(slice(2), slice(1, 4), slice(3, 9))])
     count = len(words_in(sentence))
     return draft.ask(
-        f"The {ordinal(number)} sentence must have exactly {count} words.",
+        f"The {nth(number)} sentence must have exactly {count} words.",
         f"Make sentence {number} exactly {count} words long.",
         nth_sentence=number,
         num_words=count,
@@ -193,7 +194,7 @@ def sentences_per_paragraph(draft: Draft) -> Demand:
     counts = [draft.number((2, 4), (2, 4), (1, 4)) for _ in range(draft.level.pick(2, 3, 4))]
     draft.resize(sum(counts))
     draft.text = "\n\n".join(draft.cut(counts))
-    said = series(map(str, counts))
+    said = listed(map(str, counts))
     return draft.ask(
         f"Write {len(counts)} paragraphs of exactly {said} sentences, in that order.",
         f"Use exactly {len(counts)} paragraphs, whose sentence counts are {said} respectively.",

@@ -2,6 +2,7 @@
 
 import re
 
+from ds4_assets.families._shared.word_problems import listed
 from ds4_assets.families.verified_constraint_instruction.checks.characters import (
     MARKS,
 )
@@ -12,10 +13,7 @@ from ds4_assets.families.verified_constraint_instruction.draft import (
     UnfitError,
     rule,
 )
-from ds4_assets.families.verified_constraint_instruction.wording import (
-    led_by,
-    series,
-)
+from ds4_assets.families.verified_constraint_instruction.wording import led_by
 
 
 @rule("change_case:english_lowercase", Stage.POLISH, takes="case")
@@ -104,8 +102,8 @@ def forbidden_marks(draft: Draft) -> Demand:
     marks = sorted(draft.some(optional, draft.level.pick(2, 3, 4)))
     names = [f"{mark}s".replace("dashs", "dashes of any kind (hyphens included)") for mark in marks]
     return draft.ask(
-        f"Use no {series(names, 'or')}.",
-        f"This punctuation is banned: {series(names)}.",
+        f"Use no {listed(names, 'or')}.",
+        f"This punctuation is banned: {listed(names)}.",
         marks=marks,
     )
 

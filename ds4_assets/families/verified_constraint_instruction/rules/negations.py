@@ -1,5 +1,7 @@
 """Rules that forbid what another rule would ask for, or what a model does by habit."""
 
+from dataclasses import replace
+
 from ds4_assets.families.verified_constraint_instruction.draft import Demand, Draft, Stage, rule
 from ds4_assets.families.verified_constraint_instruction.reply import words_in
 
@@ -38,9 +40,11 @@ def never_name_the_subject(draft: Draft) -> Demand:
 def not_exactly_once(draft: Draft) -> Demand:
     """Read a negated count: a word is used more than once or not at all."""
     word = draft.one(draft.brief.terms)
+    # The word may be left out, so no other demand may ask for it.
+    draft.brief = replace(draft.brief, terms=[term for term in draft.brief.terms if term != word])
     draft.add(f"The {word} deserves one more thought.")
     return draft.ask(
-        f'The word "{word}" must not appear exactly once.',
+        f'Either leave out the word "{word}" or use it at least twice.',
         f'If you use the word "{word}" at all, use it more than once.',
         keyword=word,
         frequency=1,
