@@ -10,11 +10,10 @@ import pyarrow as pa
 
 from checks.asset_checks import Events, batch_of, check_result, check_specs, enforce, warn
 from checks.gate import Outcome, run_checks
-from ds4_assets import freshness, metadata
+from ds4_assets import freshness, harvesting, metadata
 from ds4_assets.corpus import Corpus
 from ds4_assets.curation.quality import CORPUS_BANDS, FAMILY_BANDS, corpus_warnings, family_warnings
 from ds4_assets.examiner import Examiner
-from ds4_assets.generation.fleet import run_fleet
 from ds4_assets.generation.spool import Harvest
 from ds4_assets.monitor import Monitor
 from ds4_assets.release.audit import check_across_families
@@ -126,8 +125,9 @@ def _generate(
             folder = stack.enter_context(scratch(corpus.warehouse.folder))
             run = context.run
             monitor = stack.enter_context(Monitor(corpus.settings, batch_of(run), run.run_id))
-            session = corpus.teacher(run.run_id)
-            harvest = run_fleet([corpus.orders[family]], session, folder, monitor.watch)[family]
+            harvest = harvesting.harvest(corpus, [family], run.run_id, folder, monitor.watch)[
+                family
+            ]
         progress = harvest.progress
         missing = {progress.shortfall(): progress.stop.kind} if progress.stop else {}
         # Reported and not enforced: the attempts are sound, and `release` decides on the rest.
@@ -143,7 +143,7 @@ def _store(
     stage: Stage, partition: Partition, batches: Iterable[pa.Table], harvest: Harvest | None = None
 ) -> Events:
     corpus, family = partition.corpus, partition.family
-    recipe = freshness.recipe(corpus, stage.name, family)
+    recipe = harvest.recipe if harvest else freshness.recipe(corpus, stage.name, family)
     with corpus.warehouse.draft(stage.columns, batches) as draft:
         yield from enforce(run_checks(stage.checks(partition), draft.batches()))
         content, facts = (

@@ -88,7 +88,9 @@ def release_recipe(corpus: Corpus) -> str:
     versions = {
         f: [corpus.warehouse.require(c, f).version for c in CONFIGS] for f in corpus.families
     }
-    return fingerprint(stage_code("release"), versions)
+    # A target can rise, and be missed, without any table changing.
+    targets = [progress_of(corpus, family).target for family in corpus.families]
+    return fingerprint(stage_code("release"), versions, targets)
 
 
 def require_same_teacher(corpus: Corpus) -> None:

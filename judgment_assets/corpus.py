@@ -86,7 +86,7 @@ class Corpus:
         """A hash of what is particular to a source: its settings, and any local files."""
         table = self.tables.get(name)
         return fingerprint(
-            self._ingredients("source_files", name), table and table.model_dump(mode="json")
+            self._ingredients("source_files", name), table and table.model_dump_json()
         )
 
     def stale_stages(self, partition: str = WHOLE) -> list[str]:
@@ -134,7 +134,7 @@ class Corpus:
             ]
         if stage == "adapted":
             table = self.tables.get(name)
-            return [version("source_files", name), table and table.model_dump(mode="json")]
+            return [version("source_files", name), table and table.model_dump_json()]
         if stage == "splits":
             return [[version("adapted", each), self.provenance(each)] for each in self.sources]
         if stage == "token_stats":

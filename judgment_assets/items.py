@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import pyarrow as pa
@@ -45,6 +46,11 @@ class Question:
     # Descriptions by key. A score's keys are its positions; a noul's are "false" and "true".
     options: Mapping[str, str]
 
+    @cached_property
+    def signature(self) -> str:
+        options = (fold(text) for pair in self.options.items() for text in pair)
+        return digest(self.type, self.instructions, *options)
+
     def target(self, votes: Sequence[float]) -> list[float]:
         """Votes for each option as frequencies: disagreement is kept, not resolved."""
         shares = [vote / sum(votes) for vote in votes]
@@ -76,14 +82,8 @@ class Origin:
         two options as that identity, the other way round.
         """
         target = question.target(votes)
-        asked = [
-            question.type,
-            question.instructions,
-            *question.options,
-            *question.options.values(),
-        ]
         return self.dropped("") | {
-            "id": f"jd-{digest(*asked, *identity)[:24]}",
+            "id": f"jd-{digest(question.signature, *identity)[:24]}",
             "type": question.type,
             "state": state,
             "instructions": question.instructions,

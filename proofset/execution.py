@@ -1,6 +1,7 @@
 """Executing one run in this process, and saying plainly why it failed."""
 
 import dagster as dg
+from dagster._core.instance.ref import InstanceRef
 from filelock import FileLock
 
 from checks.asset_checks import BUILD_TAG
@@ -17,9 +18,16 @@ _QUIET = {"loggers": {"console": {"config": {"log_level": "CRITICAL"}}}}
 
 def open_instance(settings: Settings) -> dg.DagsterInstance:
     home = dagster_home(settings)
+    ours = (
+        home.is_relative_to(settings.data_dir)
+        and "storage:" not in (home / "dagster.yaml").read_text()
+    )
+    kept_open = {"module": "resources.event_log", "class": "KeptOpenEventLog"}
+    place = {"config": {"base_dir": str(home / "history" / "runs")}}
+    faster = {"event_log_storage": kept_open | place} if ours else {}
     # Two processes that both find the instance new would both create its tables.
     with FileLock(home / "opening.lock"):
-        instance = dg.DagsterInstance.from_config(str(home))
+        instance = dg.DagsterInstance.from_ref(InstanceRef.from_dir(str(home), overrides=faster))
         _ = instance.run_storage, instance.event_log_storage
     return instance
 

@@ -7,13 +7,14 @@ import threading
 import time
 import uuid
 from collections.abc import Iterator, Mapping, Sequence
-from concurrent.futures import Executor, ProcessPoolExecutor, as_completed
+from concurrent.futures import BrokenExecutor, Executor, ProcessPoolExecutor, as_completed
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from multiprocessing.process import BaseProcess
 from typing import TYPE_CHECKING, Any
 
 from proofset.failures import Failure
+from resources.errors import ProofsetError
 from resources.settings import Settings
 
 if TYPE_CHECKING:
@@ -41,11 +42,15 @@ class Launcher:
 
     def run(self, runs: Sequence[Run]) -> Iterator[tuple[Run, list[Failure]]]:
         """Each run with its failures, as it ends."""
-        started = {
-            self._pool.submit(_execute, self._settings, self.build, run): run for run in runs
-        }
-        for future in as_completed(started):
-            yield started[future], future.result()
+        try:
+            started = {self._pool.submit(_execute, self._settings, self.build, r): r for r in runs}
+            for future in as_completed(started):
+                yield started[future], future.result()
+        except BrokenExecutor:
+            raise ProofsetError(
+                "A worker process was killed, perhaps for want of memory. Nothing paid for is "
+                "lost: build again, with fewer `--workers` if it recurs."
+            ) from None
 
 
 @contextmanager

@@ -31,6 +31,8 @@ _CONFIG: dict[str, Any] = {
     "memory_limit": "768MB",
     "autoinstall_known_extensions": False,
 }
+# Starting DuckDB takes longer than most of these tables take to read.
+_idle: list[duckdb.DuckDBPyConnection] = []
 
 
 class Stamp(msgspec.Struct, frozen=True):
@@ -164,9 +166,22 @@ def _attached(path: Path, *, read_only: bool) -> Iterator[duckdb.DuckDBPyConnect
     # Connecting by path would reuse this process's view of a file that has since been replaced.
     mode = "READ_ONLY" if read_only else "READ_WRITE"
     try:
-        with duckdb.connect(config=_CONFIG | {"temp_directory": f"{path}.spill"}) as connection:
-            connection.execute(f"ATTACH {sql_text(path)} AS store ({mode}); USE store")
+        connection = _idle.pop() if _idle else duckdb.connect(config=_CONFIG)
+        try:
+            connection.execute(
+                f"SET temp_directory = {sql_text(f'{path}.spill')};"
+                f"ATTACH {sql_text(path)} AS store ({mode}); USE store"
+            )
             yield connection
+        except BaseException:
+            connection.close()
+            raise
+        connection.execute("USE memory; DETACH store")
+        # One that has spilled is tied to its spill folder.
+        if Path(f"{path}.spill").exists():
+            connection.close()
+        else:
+            _idle.append(connection)
     except (duckdb.IOException, duckdb.TransactionException, duckdb.FatalException) as error:
         raise ProofsetError(
             f"{path} cannot be {'read' if read_only else 'written'}: {error}"

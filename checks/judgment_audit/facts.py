@@ -26,7 +26,8 @@ def mark(*texts: str) -> int:
 
 
 def loose(text: str) -> str:
-    return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
+    plain = unicodedata.normalize("NFKC", text).replace("‘", "'").replace("’", "'")
+    return " ".join(plain.replace("“", '"').replace("”", '"').casefold().split())
 
 
 def ties(*texts: str) -> tuple[int, ...]:

@@ -52,7 +52,7 @@ def _records(name: str, path: Path) -> Iterator[Record]:
     opener: Any = gzip.open if name.endswith(".gz") else open
     with opener(path, "rt", encoding="utf-8-sig") as file:
         if name.endswith(".csv"):
-            yield from csv.DictReader(file)
+            yield from (row for row in csv.DictReader(file) if any(row.values()))
         else:
             yield from (
                 decode(file.read())

@@ -25,8 +25,9 @@ def label_key(label: str) -> str:
 def listed_options(table: Mapping[str, Any]) -> list[tuple[str, str, str]]:
     """The label, key and description of each listed candidate."""
     pairs = [(label_key(label), text or label) for label, text in table["candidates"].items()]
-    if table["type"] == "noul" and pairs and pairs[0][0] in _YES:
-        pairs.reverse()
+    truths = {label_key(table["true_label"])} if table["true_label"] else _YES
+    if table["type"] == "noul":
+        pairs.sort(key=lambda pair: pair[0] in truths)
     keys = {"noul": ["false", "true"], "score": [str(n) for n in range(len(pairs))]}
     own = keys.get(table["type"], [label for label, _ in pairs])
     return [(label, key, text) for (label, text), key in zip(pairs, own, strict=False)]
@@ -60,15 +61,15 @@ def table_facts(table: Mapping[str, Any], rows: Iterable[tuple[str, Cells]]) -> 
         same = mark(*map(loose, texts))
         ballots[same].add((label_key(flat.get(table["rater"], "")), *votes))
         usable.append((fact._replace(state=mark(shown)), same, votes))
-    found: list[Any] = sorted({vote for *_, votes in usable for vote in votes})
-    offered: list[Any] = listed_options(table) or found
-    asked = repr(
-        [
-            table["type"],
-            table["instructions"],
-            offered if table["type"] != "noul" else table["candidates"],
-        ]
-    )
+    found = sorted({vote for *_, votes in usable for vote in votes})
+    unlisted = ["false", "no", "true", "yes"] if table["type"] == "noul" else sorted(found * 2)
+    listed = [loose(part) for _, *parts in listed_options(table) for part in parts]
+    asked = mark(table["type"], table["instructions"], *(listed or unlisted))
+    pooled = {
+        same: tally([[vote] for _, *own in cast for vote in own])
+        for same, cast in ballots.items()
+        if len({rater for rater, *_ in cast}) == len(cast)
+    }
     for fact, same, votes in usable:
-        counted = [vote for _, *own in ballots[same] for vote in own] if table["rater"] else votes
-        yield fact._replace(decision=mark(asked, str(same)), shares=tally([[v] for v in counted]))
+        shares = pooled.get(same) if table["rater"] else tally([[vote] for vote in votes])
+        yield fact._replace(decision=mark(str(asked), str(same)), shares=shares) if shares else fact

@@ -8,6 +8,8 @@ from ds4_assets.episode import Verdict
 OK, PRIVACY, DUPLICATE = "ok", "privacy", "duplicate"
 # It passed once, but its tool results changed on a second run.
 NOT_REPEATABLE = "not_repeatable"
+# The server refused a request, or never answered it.
+TEACHER_ERROR = "teacher_error"
 
 
 def judge(messages: Sequence[str], fault: str, verify: Callable[[], Verdict]) -> Verdict:

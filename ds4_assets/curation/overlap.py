@@ -5,6 +5,7 @@ counts is a task's own shingles: those that other tasks of its bucket do not hav
 """
 
 import re
+import unicodedata
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from typing import Any
@@ -75,7 +76,7 @@ def _prompt(task: Task) -> Hashes:
 
 
 def _shingles(text: str) -> Hashes:
-    words = map(str.encode, _TOKEN.findall(text.casefold()))
+    words = map(str.encode, _TOKEN.findall(unicodedata.normalize("NFKC", text).casefold()))
     hashes = np.frombuffer(b"".join(map(xxh3_64_digest, words)), np.uint64)
     width = min(SHINGLE, len(hashes))
     rolled = np.zeros(len(hashes) - width + 1 if width else 0, np.uint64)

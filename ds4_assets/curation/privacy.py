@@ -26,7 +26,9 @@ def _token(prefix: str, rest: str) -> _Pattern:
 
 
 def _is_a_card(found: re.Match[str]) -> bool:
-    digits = [int(c) for c in found.string[found.start() - 4 : found.end()] if c.isdigit()]
+    digits = [
+        int(c) for c in found.string[max(0, found.end() - 19) : found.end()] if c.isdecimal()
+    ][-16:]
     luhn = sum(digits[-1::-2]) + sum(sum(divmod(2 * digit, 10)) for digit in digits[-2::-2])
     return luhn % 10 == 0
 
@@ -65,14 +67,16 @@ _PATTERNS = [
         ),
         _is_a_phone,
     ),
+    _Pattern("phone number", re.compile(r"\+1 [2-9]\d\d (?!555.01)[2-9]\d\d[ .]\d{4}(?!\w)")),
     _Pattern(
         "card number",
         re.compile(r"-(?<=(?<![\w-])[45]\d{3}-)\d{4}-\d{4}-\d{4}(?![\w-])"),
         _is_a_card,
     ),
 ]
-# Spaces are too common to search for, so this one is tried only where a card is spoken of.
-_SPACED_CARD = re.compile(r" (?<=(?<!\w)[45]\d{3} )\d{4} \d{4} \d{4}(?!\w)")
+# Digits are too common to search for, so these are tried only where a card is spoken of.
+_CARD_WORDS = ("card", "Card", "CARD", "Visa", "VISA")
+_OTHER_CARD = re.compile(r"[45](?<![\w.].)\d{3}(?:(?: \d{4}){3}|\d{12})(?!\w)")
 
 
 def find_private(messages: Iterable[str]) -> str | None:
@@ -82,6 +86,7 @@ def find_private(messages: Iterable[str]) -> str | None:
     for kind, regex, is_real in _PATTERNS:
         if any(map(is_real, regex.finditer(text))):
             return kind
-    if "card" in text and any(map(_is_a_card, _SPACED_CARD.finditer(text))):
+    speaks_of_one = any(word in text for word in _CARD_WORDS)
+    if speaks_of_one and any(map(_is_a_card, _OTHER_CARD.finditer(text))):
         return "card number"
     return None

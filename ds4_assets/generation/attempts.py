@@ -13,12 +13,9 @@ from ds4_assets.curation.acceptance import NOT_REPEATABLE, PRIVACY, judge
 from ds4_assets.episode import Environment, Episode, Message, Verdict
 from ds4_assets.episode.jsontext import to_json
 from ds4_assets.episode.replay import replay
-from ds4_assets.generation.teachers import Job, Teacher, Turn
-from resources.teacher.client import RequestFailedError
+from ds4_assets.generation.teachers import Job, NoTurnError, Teacher, Turn
 
 T = TypeVar("T")
-
-TEACHER_ERROR = "teacher_error"
 
 _TEXT, _COUNT = pa.string(), pa.int64()
 USAGE = pa.struct([(f"{kind}_tokens", _COUNT) for kind in ("prompt", "completion", "reasoning")])
@@ -77,8 +74,8 @@ async def run_attempt(teacher: Teacher, job: Job, number: int) -> Attempt:
         while not (environment.done or fault):
             try:
                 turn = await conversation.reply(heard)
-            except RequestFailedError as failure:
-                fault, error = TEACHER_ERROR, str(failure)
+            except NoTurnError as failure:
+                fault, error = failure.args
                 break
             turns.append(turn)
             # The calls of a turn that was cut off are never run.

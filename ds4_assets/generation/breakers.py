@@ -32,12 +32,6 @@ class Breakers:
         full = len(self._recent) == YIELD_WINDOW
         self._collapsed = full and sum(self._recent) < self._min_yield * YIELD_WINDOW
 
-    def record_duplicate(self) -> None:
-        """An attempt that was counted as passing has brought no row after all."""
-        with suppress(ValueError):
-            self._recent.remove(True)
-        self.record_attempt(False)
-
     def record_task(self, error: str | None) -> None:
         """Call in seed order: refusals come back first, and would always look like a streak."""
         self._errors = self._errors + 1 if error else 0

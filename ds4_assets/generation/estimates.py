@@ -42,7 +42,7 @@ def estimate(order: Order, history: Tally, tariff: Tariff) -> Estimate:
 def _rehearse(order: Order) -> Tally:
     """The size of the reference solver's episodes, had a model been asked for each turn."""
     tally = Tally()
-    for task, _ in islice(plan(order), _REHEARSED):
+    for task, *_ in islice(plan(order), _REHEARSED):
         history: list[Message] = list(task.messages)
         tally.attempts += 1
         with Environment(order.family, task.contract) as environment:

@@ -8,23 +8,24 @@ from typing import Any, Self
 import msgspec
 import xxhash
 
+from ds4_assets.curation.acceptance import NOT_REPEATABLE, TEACHER_ERROR
 from ds4_assets.episode import Message, Task
 from ds4_assets.episode.jsontext import to_json
 from ds4_assets.generation.breakers import Breakers
 from ds4_assets.generation.orders import Order, Progress
 from ds4_assets.generation.planning import Planned, plan
-from ds4_assets.generation.teachers import Conversation, Job, Teacher, Turn
+from ds4_assets.generation.teachers import Conversation, Job, NoTurnError, Teacher, Turn
 from ds4_assets.grading.thinking import split_thinking
 from resources.ledger.desk import Desk
 from resources.ledger.records import Request, State
 from resources.ledger.store import Ledger
 from resources.settings import TeacherSettings
 from resources.teacher.billing import Tariff
-from resources.teacher.client import Client
-from resources.teacher.replies import Reply, Usage, read_reply
+from resources.teacher.client import Client, RequestFailedError
+from resources.teacher.replies import MALFORMED, Reply, Usage, read_reply
 from resources.teacher.throttle import Throttle
 
-_FAULTS = {"length": "cut_off", "content_filter": "content_filter"}
+_FAULTS = {"length": "cut_off", "content_filter": "content_filter", MALFORMED: "malformed_message"}
 _LEASE_POLL_S = 0.2
 
 
@@ -62,7 +63,7 @@ class ModelTeacher(Teacher):
             await breakers.sleep(_LEASE_POLL_S)
 
     def plan(self, order: Order) -> Iterator[Planned]:
-        for planned in plan(order, stored_tasks(self._ledger, self._campaign, order.family.name)):
+        for planned in plan(order, self._stored(order.family.name)):
             if planned.saved is None:
                 task = planned.task
                 self._desk.keep_task(task.family, task.seed, msgspec.json.encode(task))
@@ -77,10 +78,12 @@ class ModelTeacher(Teacher):
     def report(self, progress: Progress) -> None:
         self._desk.report(progress.family, to_json(progress))
 
-
-def stored_tasks(ledger: Ledger, campaign: str, family: str) -> Iterator[Planned]:
-    for saved in ledger.saved_tasks(campaign, family):
-        yield Planned(msgspec.json.decode(saved.body, type=Task), saved.replies)
+    def _stored(self, family: str) -> Iterator[Planned]:
+        # Asking again would pay for a row only to push out the one that took its place.
+        replaced = self._ledger.replaced(self._campaign, family, TEACHER_ERROR)
+        for saved in self._ledger.saved_tasks(self._campaign, family):
+            task = msgspec.json.decode(saved.body, type=Task)
+            yield Planned(task, saved.replies, replaced.get(task.seed, ()))
 
 
 class _Exchange:
@@ -111,13 +114,28 @@ class _Exchange:
         job, task, teacher = self._job, self._job.task, self._teacher
         sent = xxhash.xxh3_128_hexdigest(messages + msgspec.json.encode(task.tools))
         request = Request(task.family, task.seed, job.completion, self._attempt, self._turn, sent)
-        for saved in (job.planned.saved or {}).get(request, ()):
-            if isinstance(reply := read_reply(saved.body), Reply):
-                return reply, saved.run_id, saved.received_at
+        same_turn = [
+            (key, saved, reply)
+            for key, bodies in (job.planned.saved or {}).items()
+            if key[:-1] == request[:-1]
+            for saved in bodies
+            if isinstance(reply := read_reply(saved.body), Reply)
+        ]
+        for key, saved, answer in same_turn:
+            if key == request:
+                return answer, saved.run_id, saved.received_at
+        if same_turn:
+            # Buying this turn anew would happen again at every rebuild.
+            raise NoTurnError(NOT_REPEATABLE, "a tool's result differs from the one that was sent")
+        if job.completion in job.planned.replaced:
+            raise NoTurnError(TEACHER_ERROR, "")
         settings, long = teacher.settings, job.order.family.long_context
         cap = settings.long_context_max_tokens if long else settings.max_tokens
-        reply = await teacher.client.buy(request, messages, task.tools, cap, job.breakers)
-        return reply, teacher.run_id, time.time()
+        try:
+            bought = await teacher.client.buy(request, messages, task.tools, cap, job.breakers)
+        except RequestFailedError as failure:
+            raise NoTurnError(TEACHER_ERROR, str(failure)) from None
+        return bought, teacher.run_id, time.time()
 
     def _as_turn(self, reply: Reply, tail: dict[str, Any], run_id: str, received_at: float) -> Turn:
         inline, content = split_thinking(reply.content)

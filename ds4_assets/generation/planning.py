@@ -16,6 +16,8 @@ class Planned(NamedTuple):
     task: Task
     # None for a task that the ledger does not hold yet.
     saved: Mapping[Request, Sequence[SavedReply]] | None = None
+    # Completions that the server never answered, and that a later task has since replaced.
+    replaced: Sequence[int] = ()
 
 
 def plan(order: Order, stored: Iterable[Planned] = ()) -> Iterator[Planned]:

@@ -10,13 +10,16 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
-from ds4_assets.curation.acceptance import DUPLICATE, PRIVACY
+from ds4_assets.curation.acceptance import DUPLICATE, OK, PRIVACY, TEACHER_ERROR
 from ds4_assets.curation.dedup import Deduper
-from ds4_assets.generation.attempts import TEACHER_ERROR, Attempt, run_attempt
+from ds4_assets.generation.attempts import Attempt, run_attempt
 from ds4_assets.generation.breakers import Breakers, StoppedError
 from ds4_assets.generation.orders import Order, Progress, Stop
 from ds4_assets.generation.teachers import Job, Teacher
 from resources.ledger.records import BudgetSpentError, State
+
+# A slot is a straggler once this many times the seats have started after it.
+_STRAGGLER = 4
 
 
 @dataclass
@@ -47,6 +50,8 @@ class Quota:
         self._keep, self._on_error = keep, on_error
         self._deduper = Deduper(order.family, order.completions, templated=not teacher.varies)
         self._undecided: deque[_Slot] = deque()
+        # Slots that the yield breaker has yet to hear of.
+        self._unweighed: deque[_Slot] = deque()
         self._running: set[asyncio.Task[None]] = set()
         # Undecided slots that may still become rows.
         self._hopeful = 0
@@ -78,6 +83,7 @@ class Quota:
         while True:
             while self._undecided and self._undecided[0].ended:
                 self._decide(self._undecided.popleft())
+            self._weigh()
             if more and self._hopeful < self.progress.missing:
                 more = await self._start(jobs)
             elif self._undecided:
@@ -85,6 +91,14 @@ class Quota:
                 await self._changed.wait()
             else:
                 return
+
+    def _weigh(self) -> None:
+        """In seed order, since failures come back first; but no straggler may hide a collapse."""
+        waiting, most = self._unweighed, _STRAGGLER * self._teacher.seats
+        while waiting and (waiting[0].ended or len(waiting) > most):
+            for attempt in waiting.popleft().attempts:
+                if attempt.record["fault"] != TEACHER_ERROR:
+                    self.breakers.record_attempt(attempt.record["reason"] == OK)
 
     def _jobs(self) -> Iterator[Job]:
         order, started, beyond_saved = self._order, 0, False
@@ -118,7 +132,9 @@ class Quota:
         slot = _Slot(job)
         self._hopeful += 1
         self._undecided.append(slot)
-        self._teacher.note(job, State.pending)
+        self._unweighed.append(slot)
+        if job.planned.saved is None:
+            self._teacher.note(job, State.pending)
         running = asyncio.create_task(self._play(slot))
         self._running.add(running)
         running.add_done_callback(self._running.discard)
@@ -147,7 +163,6 @@ class Quota:
             slot.attempts.append(attempt)
             if attempt.record["fault"] == TEACHER_ERROR:
                 return
-            self.breakers.record_attempt(attempt.verdict.passed)
             if attempt.verdict.passed:
                 self._teacher.note(slot.job, State.verified)
             if attempt.verdict.passed or attempt.verdict.reason == PRIVACY:
@@ -159,7 +174,6 @@ class Quota:
             last = slot.attempts[-1]
             if objection := self._deduper.objection(slot.job.task.contract, last.messages):
                 last.record |= {"reason": DUPLICATE, "detail": objection}
-                self.breakers.record_duplicate()
         for attempt in slot.attempts:
             self._keep(attempt.record)
             self.progress.tally.add(attempt.record)

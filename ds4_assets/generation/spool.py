@@ -21,6 +21,8 @@ class Harvest:
     progress: Progress
     # A hash of the attempts that leaves out which run made them.
     content: str
+    # What it was made from, for the stamp of its table.
+    recipe: str = ""
 
     def records(self) -> Iterator[dict[str, Any]]:
         with self.path.open("rb") as file:

@@ -41,6 +41,10 @@ class Turn:
     answered_on: str = ""
 
 
+class NoTurnError(Exception):
+    """There will be no next turn: a reason, and the error behind it if it is news."""
+
+
 class Conversation(Protocol):
     async def reply(self, heard: list[Message]) -> Turn:
         """The next assistant turn, given what has been said since the last one."""

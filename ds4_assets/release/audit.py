@@ -13,6 +13,8 @@ from xxhash import xxh3_128
 from checks import ds4
 from checks.gate import Outcome, plain, run_checks
 from ds4_assets import families
+from ds4_assets.curation.privacy import find_private
+from ds4_assets.episode.jsontext import to_json
 from ds4_assets.episode.messages import prompt_digest
 from ds4_assets.examiner import Examiner
 from ds4_assets.release import gym
@@ -22,7 +24,9 @@ from ds4_assets.views.canonical import CANONICAL
 from ds4_assets.views.view import LENGTH, Row, RowView, View
 from resources.errors import UsageError
 from resources.fingerprints import checksum
+from resources.releases.dataset import raw_path
 from resources.releases.reader import Folder
+from resources.tables.records import read_records
 
 
 def check_across_families(path: Path) -> list[Outcome]:
@@ -65,7 +69,11 @@ def audit(path: Path, manifest: Mapping[str, Any]) -> Iterator[Outcome]:
     wrong = {
         name: f"should be {value}" for name, value in figures.items() if claimed.get(name) != value
     }
+    asked = {name: made.get("target") for name, made in manifest.get("generation", {}).items()}
+    if manifest.get("partial") != (asked != figures["rows_by_family"]):
+        wrong["partial"] = "does not agree with the rows and their targets"
     yield Outcome.of("manifest figures", wrong)
+    yield Outcome.of("rejected attempts", dict(_faults_in_rejected(path)))
 
 
 def _require_verifiers(path: Path, manifest: Mapping[str, Any]) -> None:
@@ -82,6 +90,15 @@ def _rows(folder: Folder, view: View) -> Iterator[pa.Table]:
     for split in ds4.SPLITS:
         for batch in folder.read(view.name, split):
             yield batch.cast(plain(view.columns))
+
+
+def _faults_in_rejected(path: Path) -> Iterator[tuple[str, str]]:
+    try:
+        for place, attempt in read_records(raw_path(path, "rejected"), "raw/rejected.jsonl"):
+            if kind := find_private(map(to_json, attempt.get("messages", ()))):
+                yield place, f"holds private data: {kind}"
+    except UsageError as error:
+        yield str(error), "cannot be read"
 
 
 def _gym_differences(folder: Folder) -> dict[str, str]:

@@ -5,10 +5,9 @@ from collections.abc import Iterator
 import pyarrow as pa
 
 from checks.ds4 import prompt_only
-from ds4_assets.curation.acceptance import NOT_REPEATABLE, OK, PRIVACY
+from ds4_assets.curation.acceptance import NOT_REPEATABLE, OK, PRIVACY, TEACHER_ERROR
 from ds4_assets.curation.splits import split_of
 from ds4_assets.episode.rollout import rollout_columns
-from ds4_assets.generation.attempts import TEACHER_ERROR
 from ds4_assets.views import rl_prompts
 from ds4_assets.views.parsed_arguments import with_objects, with_strings
 from ds4_assets.views.view import COUNT, JSON_LIST, LENGTH, TEXT, FailureView, Row, Transcript

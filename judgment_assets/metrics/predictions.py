@@ -68,6 +68,9 @@ class Predictions:
         if len(shares) != len(keys):
             raise UsageError(f"{place}: {len(shares)} probabilities for {len(keys)} keys")
         if not all(0 <= p <= 1 for p in shares) or not math.isclose(sum(shares), 1, abs_tol=_SLACK):
-            raise UsageError(f"{place}: the probabilities must lie in 0 to 1 and add up to 1")
+            raise UsageError(
+                f"{place}: the probabilities add up to {sum(shares):.3g}. They must lie in 0 to 1 "
+                "and add up to 1; if they are rounded, give more decimals."
+            )
         predicted = [share / sum(shares) for share in shares]
         return Scored(row["source"], row["type"], row["group_id"], distribution(row), predicted)

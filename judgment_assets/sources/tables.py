@@ -10,6 +10,7 @@ from typing import NamedTuple
 from judgment_assets.items import Item, Origin, Question, digest, score_question, tagged, text_link
 from resources.errors import UsageError
 from resources.settings import TableSettings
+from resources.settings.judgment import NO, YES
 from resources.tables.cells import Cell, as_text, fold, read_cells
 
 MAX_CANDIDATES = 255
@@ -19,10 +20,12 @@ _SPLITS = {name: name for name in ("train", "validation", "calibration", "test",
     "calib": "calibration",
     **dict.fromkeys(("val", "valid", "dev"), "validation"),
 }
-_NO_AND_YES = (("false", "no", "0", "f", "n"), ("true", "yes", "1", "t", "y"))
 # How spreadsheets and data frames write a missing value. A listed candidate may be one of these.
 _MISSING = {"", "n/a", "#n/a", "na", "nan", "null", "-", "–", "—", "?"}
 _WHOLE = re.compile(r"(-?\d+)[.,]0{1,2}")
+_NUMBER = re.compile(r"[\d.,]+")
+# A list or an object saved as text, a spreadsheet's error, and NA, which may be a place or a gap.
+_DOUBTFUL = re.compile(r"\[.*\]|\{.*\}|#[A-Z/0]+[!?]|NA", re.DOTALL)
 
 
 class _Row(NamedTuple):
@@ -50,6 +53,9 @@ def adapt(table: TableSettings, files: Mapping[str, Path]) -> Iterator[Item]:
     for identity, rated in ratings.items():
         pooled = _pool(rated, question) if table.rater else None
         for row, chosen in rated:
+            if table.rater and not pooled:
+                yield row.origin.dropped("conflicting_labels")
+                continue
             votes = pooled or [chosen.count(n) for n in range(len(question.options))]
             shown = tagged(zip(table.state, row.state, strict=True))
             state = shown if len(row.state) > 1 else row.state[0]
@@ -84,10 +90,10 @@ def _question(table: TableSettings, rows: list[_Row]) -> tuple[Question, dict[st
     """The question, and the position of the option that each label means."""
     given = table.candidates
     if not given and table.type == "noul":
-        positions = {word: n for n, words in enumerate(_NO_AND_YES) for word in words}
+        positions = {word: n for n, words in enumerate((NO, YES)) for word in words}
         return Question("noul", table.instructions, {"false": "No", "true": "Yes"}), positions
     options = {key: text or key for key, text in (given or _found(table, rows)).items()}
-    if table.type == "noul" and _key(next(iter(options))) in _NO_AND_YES[1]:
+    if table.type == "noul" and next(iter(options)) == table.yes:
         options = dict(reversed(options.items()))
     positions = {_key(key): n for n, key in enumerate(options)}
     if len(positions) < len(options):
@@ -107,6 +113,15 @@ def _found(table: TableSettings, rows: list[_Row]) -> dict[str, str]:
     for label in sorted(spellings, key=lambda label: (spellings[label], label), reverse=True):
         if _key(label) not in _MISSING:
             best.setdefault(_key(label), label)
+    numbers = [key for key in best if _NUMBER.fullmatch(key)]
+    # The one number among words is a footer's total.
+    stray = numbers if len(numbers) == 1 and len(best) > 2 else []
+    for place, label in ((r.place, text) for r in rows if any(r.state) for text in r.labels):
+        if _DOUBTFUL.fullmatch(label) or _key(label) in stray:
+            raise UsageError(
+                f"{place}: {label[:80]!r} may not be meant as a label. Correct it, or list "
+                "the `candidates`."
+            )
     if not 2 <= len(best) <= MAX_CANDIDATES:
         raise UsageError(
             f"{table.name}: `{table.label[0]}` holds {len(best):,} different label(s), and a "
@@ -115,9 +130,11 @@ def _found(table: TableSettings, rows: list[_Row]) -> dict[str, str]:
     return {best[key]: "" for key in sorted(best)}
 
 
-def _pool(rated: list[tuple[_Row, list[int]]], question: Question) -> list[int]:
-    """Votes over the rows of one state. A rater's repeated row counts once."""
-    votes = {(row.rater, *chosen): chosen for row, chosen in rated}
+def _pool(rated: list[tuple[_Row, list[int]]], question: Question) -> list[int] | None:
+    """Votes over the rows of one state, or None if a rater contradicts themselves."""
+    votes: dict[str, list[int]] = {}
+    if any(votes.setdefault(row.rater, chosen) != chosen for row, chosen in rated):
+        return None
     everyone = [position for chosen in votes.values() for position in chosen]
     return [everyone.count(n) for n in range(len(question.options))]
 

@@ -2,19 +2,21 @@
 
 import time
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 
 from ds4_assets import freshness
 from ds4_assets.corpus import Corpus
-from ds4_assets.generation.fleet import run_fleet
 from ds4_assets.generation.spool import Harvest
+from ds4_assets.harvesting import harvest
 from ds4_assets.monitor import Monitor
 from judgment_assets.corpus import Corpus as Judgment
 from proofset.display import fleet_progress, summarize_ds4, summarize_judgment
 from proofset.failures import Failure
 from proofset.runs import Launcher, Run, launcher
 from proofset.terminal import console
+from resources.alerts.alert import Alert, alert_id, run_link
 from resources.errors import ProofsetError, UsageError
 from resources.scratch import scratch
 from resources.settings import Settings
@@ -27,6 +29,10 @@ class Options:
     allow_partial: bool = False
     replace: bool = False
     workers: int | None = None
+
+
+class _RunsFailedError(ProofsetError):
+    """The runs have raised their own alerts."""
 
 
 def build(settings: Settings, only: str | None, options: Options) -> None:
@@ -42,16 +48,18 @@ def build(settings: Settings, only: str | None, options: Options) -> None:
         freshness.require_same_teacher(ds4)
     if judgment and not options.replace:
         judgment.require_replaceable()
-    errors: list[ProofsetError] = []
+    errors: list[Failure] = []
     with launcher(settings, options.workers) as runs:
         steps = [partial(_build_ds4, ds4)] if ds4 else []
         for step in steps + ([partial(_build_judgment, judgment)] if judgment else []):
             try:
                 step(runs, options)
-            except ProofsetError as error:
-                errors.append(error)
+            except (ProofsetError, OSError) as error:
+                errors.append(Failure(str(error), getattr(error, "exit_code", 1)))
+                if not isinstance(error, _RunsFailedError):
+                    _alert(settings, runs.build, str(error))
     _retry_alerts(settings)
-    _raise_any([Failure(str(error), error.exit_code) for error in errors])
+    _raise_any(errors)
 
 
 def _build_judgment(corpus: Judgment, runs: Launcher, options: Options) -> None:
@@ -82,15 +90,13 @@ def _build_ds4(corpus: Corpus, runs: Launcher, options: Options) -> None:
     ordered = sorted(work, key=lambda name: -corpus.orders[name].rows)
     with scratch(corpus.warehouse.folder) as folder:
         harvests: dict[str, Harvest] = {}
-        orders = [corpus.orders[name] for name in ordered if "generated" in work[name]]
-        if corpus.settings.teacher and orders:
+        due = [name for name in ordered if "generated" in work[name]]
+        if corpus.settings.teacher and due:
             with (
                 fleet_progress(corpus.settings, corpus.settings.teacher) as show,
                 Monitor(corpus.settings, runs.build) as monitor,
             ):
-                harvests = run_fleet(
-                    orders, corpus.teacher(runs.build), folder, monitor.watch, show
-                )
+                harvests = harvest(corpus, due, runs.build, folder, monitor.watch, show)
         _run_all(
             runs,
             [
@@ -109,6 +115,17 @@ def _build_ds4(corpus: Corpus, runs: Launcher, options: Options) -> None:
 
 def _keys(corpus: str, stages: Sequence[str]) -> list[str]:
     return [f"{corpus}/{stage}" for stage in stages]
+
+
+def _alert(settings: Settings, build: str, message: str) -> None:
+    """For a failure outside any run, such as the fleet's."""
+    from resources.alerts.outbox import send
+
+    link = run_link(settings, None)
+    alert = Alert(alert_id(build, message), "failed_run", "proofset build", "", "", [message], link)
+    # The ledger, which keeps alerts, may be the very thing that failed.
+    with suppress(ProofsetError, OSError):
+        send(settings, [alert])
 
 
 def _retry_alerts(settings: Settings) -> None:
@@ -135,6 +152,6 @@ def _run_all(launcher: Launcher, runs: Sequence[Run]) -> None:
 
 def _raise_any(failures: Sequence[Failure]) -> None:
     if failures:
-        wrong_call = all(failure.exit_code == UsageError.exit_code for failure in failures)
-        message = "\n".join(dict.fromkeys(failure.message for failure in failures))
-        raise UsageError(message) if wrong_call else ProofsetError(message)
+        error = _RunsFailedError("\n".join(dict.fromkeys(failure.message for failure in failures)))
+        error.exit_code = min(failure.exit_code for failure in failures)
+        raise error

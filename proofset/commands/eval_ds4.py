@@ -8,6 +8,7 @@ from typing import Any
 import msgspec
 
 from ds4_assets.corpus import load_family_files, model_session
+from ds4_assets.curation.acceptance import TEACHER_ERROR
 from ds4_assets.evaluation.exam import exam_orders
 from ds4_assets.evaluation.results import Results, collect, compare
 from ds4_assets.generation.fleet import run_fleet
@@ -54,6 +55,11 @@ def eval_ds4(
     write_json(folder / _RESULTS, msgspec.to_builtins(results))
     _print(results)
     out.print(f"\nFigures by bucket and by task, and every transcript, are in {folder}")
+    if unanswered := results.summary["all"]["failures"].get(TEACHER_ERROR):
+        raise ProofsetError(
+            f"The server refused or never answered {unanswered:,} sample(s), which count as "
+            "failures above. Run it again to ask for only those."
+        )
 
 
 def compare_results(first: Path, second: Path) -> None:

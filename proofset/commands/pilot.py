@@ -5,6 +5,7 @@ import uuid
 from dataclasses import replace
 from typing import Any
 
+from ds4_assets.campaign import standing
 from ds4_assets.corpus import Corpus
 from ds4_assets.curation.acceptance import OK
 from ds4_assets.generation.fleet import run_fleet
@@ -23,7 +24,9 @@ def pilot(settings: Settings, rows: int) -> None:
         raise UsageError("A pilot needs `[ds4.rows]`")
     corpus = Corpus(settings)
     # The first seeds of the real campaign, so that the full build finds these replies saved.
-    orders = [replace(order, rows=min(rows, order.rows)) for order in corpus.orders.values()]
+    # Rows that it has already cost nothing, and leaving them out would undo its recorded progress.
+    wanted = {name: max(rows, p.tally.rows) for name, p in standing(corpus).progress.items()}
+    orders = [replace(o, rows=min(wanted[name], o.rows)) for name, o in corpus.orders.items()]
     with scratch(corpus.warehouse.folder) as folder:
         with fleet_progress(settings, settings.teacher) as watch:
             harvests = run_fleet(orders, corpus.teacher(str(uuid.uuid4())), folder, watch)

@@ -16,7 +16,7 @@ from resources.settings import Settings
 def print_tasks(settings: Settings, family: str, count: int) -> None:
     order = Corpus(settings).order(family, count)
     printed = 0
-    for task, _ in islice(plan(order), count):
+    for task, *_ in islice(plan(order), count):
         row = rollout_columns(
             task.row_id(),
             family,

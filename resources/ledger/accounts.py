@@ -25,6 +25,7 @@ _TOTALS = sa.text(
     "(SELECT sum(usd) a, sum(tokens) b, sum(unknown_usd) c, sum(unknown_tokens) d FROM spend) s, "
     "(SELECT sum(usd) e, sum(tokens) f, count(*) g FROM reservations) r"
 )
+_IN_FLIGHT = sa.text("SELECT count(*) FROM reservations WHERE campaign = :campaign")
 _LEFT_OPEN = sa.text(
     "SELECT r.id, r.campaign, r.family, r.usd, r.tokens, replies.body "
     "FROM reservations r LEFT JOIN replies ON replies.id = r.id WHERE r.worker = :worker"
@@ -45,6 +46,10 @@ def totals(connection: sa.Connection) -> Spend:
     """All spend in the ledger, whatever the teacher or purpose: one budget covers it."""
     a, b, c, d, e, f, in_flight = (value or 0 for value in connection.execute(_TOTALS).one())
     return Spend(Cost(a, int(b)), Cost(e, int(f)), Cost(c, int(d)), in_flight)
+
+
+def in_flight(connection: sa.Connection, campaign: str) -> int:
+    return int(connection.scalar(_IN_FLIGHT, {"campaign": campaign}))
 
 
 def settle(connection: sa.Connection, settlements: Sequence[Settlement]) -> None:

@@ -9,7 +9,7 @@ import time
 import uuid
 from collections import deque
 from collections.abc import Callable
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field
 from itertools import count
 from typing import Any, NamedTuple, Self
@@ -19,7 +19,7 @@ import sqlalchemy as sa
 
 from resources.ledger import accounts, tables
 from resources.ledger.records import BudgetSpentError, Request, Spend, State, Ticket
-from resources.ledger.store import Ledger, LedgerError
+from resources.ledger.store import Ledger
 from resources.settings import TeacherSettings
 from resources.teacher.billing import Bill, Cost, Tariff
 from resources.teacher.throttle import Throttle
@@ -80,7 +80,7 @@ class Desk:
         self._waiting: deque[_Waiter] = deque()
         self._timer: asyncio.TimerHandle | None = None
         self._recovered_at = 0.0
-        self._failure: LedgerError | None = None
+        self._failure: Exception | None = None
         self.in_flight = 0
 
     def __enter__(self) -> Self:
@@ -161,7 +161,7 @@ class Desk:
                 accounts.settle(connection, batch.settlements)
                 self._admit(connection, admitted)
                 self._write(connection, batch, [waiter.ticket for waiter in admitted])
-        except LedgerError as error:
+        except Exception as error:
             # Nothing more is sent. Replies still to come get their own chance to be saved.
             self._failure = error
             for future in batch.savers + [w.granted for w in (*admitted, *self._waiting)]:
@@ -186,7 +186,8 @@ class Desk:
         # The room that they wait for may be held by a process that has died.
         if self._waiting and time.monotonic() > self._recovered_at + _RECOVER_S:
             self._recovered_at = time.monotonic()
-            self._ledger.recover()
+            with suppress(OSError):
+                self._ledger.recover()
 
     def _admit(self, connection: sa.Connection, admitted: list[_Waiter]) -> None:
         """First come, first served, so that small requests cannot starve a large one."""
@@ -195,7 +196,8 @@ class Desk:
         spend = accounts.totals(connection)
         usd, tokens = spend.counted
         room = min(
-            self._teacher.concurrency - spend.in_flight, self._throttle.limit - self.in_flight
+            self._teacher.concurrency - accounts.in_flight(connection, self._campaign),
+            self._throttle.limit - self.in_flight,
         )
         while self._waiting and len(admitted) < room:
             worst = self._waiting[0].ticket.worst
@@ -214,11 +216,12 @@ class Desk:
     def _out_of_budget(self, spend: Spend, worst: Cost) -> BudgetSpentError:
         usd, used = self._teacher.budget_usd, spend.counted
         if usd is not None and used.usd + worst.usd > usd:
-            state = f"${used.usd:.4f} of ${usd:g} is used, and a request may cost ${worst.usd:.4f}"
-            return BudgetSpentError(f"{state}; raise `teacher.budget_usd` to go on")
+            state = f"${used.usd:.4f} of ${usd:g} is used in this ledger"
+            state += f", and a request may cost ${worst.usd:.4f}"
+            return BudgetSpentError(f"{state}; raise `budget_usd` to go on")
         return BudgetSpentError(
-            f"{used.tokens:,} of {self._teacher.budget_tokens:,} tokens are used, and a request "
-            f"may take {worst.tokens:,}; raise `teacher.budget_tokens` to go on"
+            f"{used.tokens:,} of {self._teacher.budget_tokens:,} tokens are used in this ledger, "
+            f"and a request may take {worst.tokens:,}; raise `budget_tokens` to go on"
         )
 
     def _write(self, connection: sa.Connection, batch: _Batch, tickets: list[Ticket]) -> None:

@@ -90,6 +90,22 @@ class Ledger:
                 counts[family][state] = count
         return dict(counts)
 
+    def replaced(self, campaign: str, family: str, reason: str) -> dict[int, list[int]]:
+        """By seed, the completions rejected for `reason` that come before an accepted one."""
+        c = tables.episodes.c
+        own = (c.campaign == campaign) & (c.family == family)
+        found: defaultdict[int, list[int]] = defaultdict(list)
+        with self.reading() as connection:
+            last = connection.scalar(
+                sa.select(sa.func.max(c.seed)).where(own, c.state == "accepted")
+            )
+            query = sa.select(c.seed, c.completion).where(
+                own, c.reason == reason, c.seed < (last or 0)
+            )
+            for seed, completion in connection.execute(query):
+                found[seed].append(completion)
+        return dict(found)
+
     def saved_tasks(self, campaign: str, family: str) -> Iterator[SavedTask]:
         """A family's tasks in seed order, each with the replies that it has had."""
         after = -1

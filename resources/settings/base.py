@@ -1,5 +1,6 @@
 """What every section of the settings shares."""
 
+import os
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -13,7 +14,8 @@ class Section(BaseModel):
 
 def _beside_the_file(path: Path, info: ValidationInfo) -> Path:
     folder: Path = (info.context or {}).get("folder", Path.cwd())
-    return (folder / path.expanduser()).resolve()
+    # Unlike `Path.expanduser`, this leaves a name such as ~data alone.
+    return (folder / os.path.expanduser(path)).resolve()  # noqa: PTH111
 
 
 def _prefers_a_folder(name: str, info: ValidationInfo) -> str:

@@ -15,6 +15,7 @@ from resources.settings.base import Section, SettingsPath, TokenizerName, listed
 SourceName = Literal["helpsteer3", "aegis", "climatecheck", "uareviews", "coval"]
 Split = Literal["train", "validation", "calibration", "test", "challenge"]
 PUBLIC_SOURCES: tuple[SourceName, ...] = get_args(SourceName)
+NO, YES = ("false", "no", "0", "f", "n"), ("true", "yes", "1", "t", "y")
 
 
 def _described(value: Any) -> Any:
@@ -43,14 +44,23 @@ class TableSettings(Section):
     rater: str | None = None
     split_column: str | None = None
     group: str | None = None
-    # Labels with their descriptions. For a score, from the lowest level; for a noul, no then yes.
+    # Labels with their descriptions. For a score, from the lowest level.
     candidates: Annotated[dict[str, str], BeforeValidator(_described)] = Field(default_factory=dict)
+    # For a noul whose two candidates are not words for yes and no.
+    true_label: str | None = None
     license: str = "not stated"
 
     @property
     def paths(self) -> dict[str, Path]:
         """The files, by the split that each holds."""
         return {"train": self.file} if self.file else {str(s): p for s, p in self.files.items()}
+
+    @property
+    def yes(self) -> str | None:
+        """The candidate that means true. Their order does not say: people list them both ways."""
+        words = [self.true_label.casefold()] if self.true_label else YES
+        found = [label for label in self.candidates if label.casefold() in words]
+        return found[0] if len(found) == 1 else None
 
     @property
     def columns(self) -> list[str]:
@@ -71,6 +81,8 @@ class TableSettings(Section):
         if self.candidates and not least <= len(self.candidates) <= most:
             span = "2" if most == least else f"2 to {most}"
             raise ValueError(f"`candidates` of a {self.type} must number {span}")
+        if self.type == "noul" and (self.candidates or self.true_label) and not self.yes:
+            raise ValueError("`true_label` must say which of the two `candidates` means true")
         return self
 
 

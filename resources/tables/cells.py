@@ -43,7 +43,10 @@ def read_cells(path: Path, name: str, columns: Sequence[str]) -> Iterator[Row]:
 
 def fold(text: str) -> str:
     """The form in which names, labels and texts are compared."""
-    return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
+    text = unicodedata.normalize("NFKC", text).casefold()
+    for curly, straight in zip("‘’“”", "''\"\"", strict=True):
+        text = text.replace(curly, straight)
+    return " ".join(text.split())
 
 
 def as_text(value: Any) -> str:
@@ -51,6 +54,8 @@ def as_text(value: Any) -> str:
         case str():
             lines = value.replace("\r\n", "\n").replace("\r", "\n")
             return unicodedata.normalize("NFC", lines).strip()
+        case bytes():
+            return as_text(value.decode())
         case None:
             return ""
         case float() if not math.isfinite(value):
@@ -60,7 +65,7 @@ def as_text(value: Any) -> str:
         case datetime() if value.time() == time():
             return str(value.date())
         case bool() | dict() | list():
-            return msgspec.json.encode(value).decode()
+            return msgspec.json.encode(value, order="sorted").decode()
     return str(value)
 
 
@@ -90,9 +95,11 @@ def _from_text(path: Path, name: str, columns: Sequence[str]) -> Iterator[Row]:
         for start in range(len(top)):
             for separator in ",;\t|":
                 with suppress(csv.Error):
-                    tried.append(header := next(_csv([top[start]], separator)))
+                    reader = _csv(top[start:], separator)
+                    tried.append(header := next(reader))
                     if _names_all(header, columns):
-                        grid = _numbered(chain(top[start + 1 :], file), separator, start + 1, name)
+                        above = start + reader.line_num
+                        grid = _numbered(chain(top[above:], file), separator, above, name)
                         yield from _under(header, grid, f"{name}, line", columns, ragged=False)
                         return
     raise _no_header(name, columns, tried)
@@ -106,6 +113,9 @@ def _numbered(lines: Iterable[str], separator: str, above: int, name: str) -> _G
     reader, line = _csv(lines, separator), above + 1
     try:
         for cells in reader:
+            # Files with tabs often have no quoting, and then a " at the start swallows rows.
+            if separator == "\t" and any("\t" in cell and "\n" in cell for cell in cells):
+                raise csv.Error("it seems to run on over several rows")
             yield line, cells
             line = above + reader.line_num + 1
     except csv.Error as error:
@@ -154,11 +164,16 @@ def _under(
     if twice := [column for column in columns if names.count(fold(column)) > 1]:
         raise UsageError(f"{unit.rpartition(',')[0]}: two columns are named `{twice[0]}`")
     positions = {column: names.index(fold(column)) for column in columns}
+    # Every row may end in a spare separator, but if only some do, their cells have shifted.
+    first_of_width: dict[int, int] = {}
     for number, cells in grid:
-        if not ragged and any(cell.strip() for cell in cells[len(header) :]):
+        if not ragged and len(cells) >= len(header) and any(cells):
+            first_of_width.setdefault(len(cells), number)
+        if len(first_of_width) > 1 or (not ragged and "".join(cells[len(header) :]).strip()):
+            widest = max(first_of_width)
             raise UsageError(
-                f"{unit} {number} has {len(cells)} cells and the header has {len(header)}; "
-                "put quotes around text that holds the separator"
+                f"{unit} {first_of_width[widest]} has {widest} cells and the header has "
+                f"{len(header)}; put quotes around text that holds the separator"
             )
         row = {
             name: as_text(cells[at]) if at < len(cells) else "" for name, at in positions.items()

@@ -37,7 +37,8 @@ def read_records(path: Path, name: str, shape: Any = dict[str, Any]) -> Iterator
                 place = f"{name}, row {number}"
                 yield place, msgspec.convert(row, shape, strict=False)
         except (msgspec.DecodeError, RecursionError) as error:
-            raise UsageError(f"{place}: {error}") from None
+            hint = "; if it has one object a line, name it .jsonl" * place.lower().endswith(".json")
+            raise UsageError(f"{place}: {error}{hint}") from None
 
 
 @contextmanager

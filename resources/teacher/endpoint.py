@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import resource
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
 
@@ -17,6 +18,7 @@ REDACTED = "[REDACTED_API_KEY]"
 # Shorter keys are placeholders such as "none", and blanking those would damage good answers.
 _SHORTEST_REAL_KEY = 12
 _CONNECT_S = 30
+_OTHER_FILES = 256
 
 
 class _Client(openai.AsyncOpenAI):
@@ -30,6 +32,7 @@ class _Client(openai.AsyncOpenAI):
 class Endpoint:
     def __init__(self, teacher: TeacherSettings) -> None:
         self._key = _read_key(teacher.api_key_env)
+        _allow_sockets(teacher.concurrency)
         self._deadline_s = teacher.deadline_s
         self._options: openai.RequestOptions = {
             "headers": {"Authorization": f"Bearer {self._key}" if self._key else openai.omit}
@@ -76,6 +79,18 @@ class Endpoint:
         if len(self._key) < _SHORTEST_REAL_KEY:
             return text
         return text.replace(self._key.encode(), REDACTED.encode())
+
+
+def _allow_sockets(count: int) -> None:
+    """A shell's limit on open files can be as low as 256."""
+    allowed, most = resource.getrlimit(resource.RLIMIT_NOFILE)
+    needed = count + _OTHER_FILES
+    if 0 <= allowed < needed:
+        if 0 <= most < needed:
+            raise UsageError(
+                f"`concurrency` needs {needed} open files, and this system allows {most}"
+            )
+        resource.setrlimit(resource.RLIMIT_NOFILE, (needed, most))
 
 
 def _read_key(name: str | None) -> str:

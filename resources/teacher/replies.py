@@ -1,6 +1,7 @@
 """Reading the body of an HTTP 200, in the forms that the known servers give it."""
 
-from dataclasses import dataclass
+import re
+from dataclasses import dataclass, replace
 from typing import Any
 
 import msgspec
@@ -9,6 +10,9 @@ import msgspec
 _SERVER_GAVE_UP = {"insufficient_system_resource", "aborted", "abort", "error"}
 # In place of an HTTP status, when no connection was made.
 UNREACHABLE = -1
+# In place of a finish reason.
+MALFORMED = "malformed"
+_SURROGATE = re.compile(r"(?<!\\)\\ud[89a-f][0-9a-f]{2}", re.IGNORECASE)
 
 
 class Usage(msgspec.Struct, frozen=True):
@@ -104,6 +108,10 @@ def read_reply(raw: bytes) -> Reply | Fault:
     try:
         body = _DECODER.decode(raw)
     except (ValueError, RecursionError) as error:
+        # An answer with half a character in it was still paid for, and is a failed attempt.
+        mended = _SURROGATE.sub("?", raw.decode(errors="replace")).encode()
+        if mended != raw and isinstance(reply := read_reply(mended), Reply):
+            return replace(reply, finish_reason=MALFORMED)
         return Fault(f"the server's reply is not a chat completion: {error}", maybe_billed=True)
     usage = _read_usage(body.usage)
     choice = body.choices[0] if body.choices else _Choice()

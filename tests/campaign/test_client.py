@@ -134,6 +134,7 @@ def broken_arguments(asked):
         (finishing("length"), "cut_off"),
         (finishing("content_filter"), "content_filter"),
         (broken_arguments, "invalid_call"),
+        (lambda asked: asked.message.update(reasoning_content="\ud83d"), "malformed_message"),
         (lambda asked: asked.message.update(content="", tool_calls=None), "empty_reply"),
     ],
 )

@@ -1,6 +1,7 @@
 import re
 
 from ds4_assets import families
+from ds4_assets.campaign import standing
 from tests.support.projects import MATH
 
 
@@ -38,3 +39,6 @@ def test_a_pilot_shows_conversations_informs_the_plan_and_is_reused(project, tea
     assert total_requests(project.run("plan")) == 50
     project.generate()
     assert teacher.billed.total() == 60
+
+    project.run("build", "--sample", 2)
+    assert standing(project.corpus).progress[MATH].missing == 0

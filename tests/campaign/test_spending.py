@@ -7,7 +7,7 @@ from random import Random
 import pytest
 
 from ds4_assets import families, freshness
-from ds4_assets.episode import Verdict
+from ds4_assets.episode import Tool, Verdict
 from resources.ledger.store import Ledger, LedgerError
 from tests.support.fake_teacher import error
 from tests.support.projects import DIALOGUE, MATH, TOOLS
@@ -44,7 +44,8 @@ def test_a_reservation_that_does_not_fit_waits_and_a_raised_budget_resumes(proje
     assert short.progress.stop.kind == "budget"
     assert 8_000 < teacher.usage["input"] + teacher.usage["output"] <= 12_000
     assert len(short.rows) == teacher.billed.total() > teacher.peak
-    assert generate(12_000).rows == short.rows
+    generate(12_000)
+    assert teacher.usage["input"] + teacher.usage["output"] <= 12_000
     assert len(generate(1_000_000).rows) == teacher.billed.total() == 100
 
 
@@ -122,3 +123,51 @@ def test_a_ledger_of_a_later_format_is_refused(project):
         connection.execute("UPDATE version SET format = 2")
     with pytest.raises(LedgerError, match="has format 2"):
         Ledger(project.settings)
+
+
+def test_quick_failures_ahead_of_slow_successes_open_no_breaker(project, teacher):
+    def behave(asked):
+        asked.answer_wrongly() if asked.task.seed % 5 == 0 else setattr(asked, "delay", 1)
+
+    teacher.behave = behave
+    made = project.configure({MATH: 260}, teacher, model={"concurrency": 400}).generate()
+    assert made[MATH].progress.missing == 0
+
+
+def test_one_slow_answer_hides_no_collapse(project, teacher):
+    teacher.behave = lambda a: a.answer_wrongly() if a.task.seed else setattr(a, "delay", 3)
+    made = project.configure({MATH: 200}, teacher, model={"concurrency": 4}).generate()
+    assert made[MATH].progress.stop.kind == "breaker"
+    assert teacher.billed.total() < 400
+
+
+def test_a_task_that_was_replaced_after_an_outage_is_not_bought_later(project, teacher):
+    teacher.behave = lambda asked: error(503) if asked.task.seed == 1 else None
+    first = project.configure({MATH: 3}, teacher, model={"retries": 1}).generate()[MATH].rows
+    teacher.behave = lambda asked: None
+    assert [project.generate()[MATH].rows for _ in range(2)] == [first, first]
+    assert teacher.billed.total() == 3
+
+
+def test_a_turn_after_a_tool_result_that_varies_is_not_bought_again(project, teacher, monkeypatch):
+    project.configure({TOOLS: 6}, teacher, {"attempts": 1, "max_tasks_per_row": 1}).generate()
+    paid, honest = teacher.billed.total(), Tool.run
+    monkeypatch.setattr(Tool, "run", lambda *given: honest(*given) | {"at": "another time"})
+    assert "not_repeatable" in project.generate()[TOOLS].progress.tally.rejected
+    assert teacher.billed.total() == paid
+
+
+def test_a_raised_target_that_gains_no_row_is_still_a_shortfall(project, teacher):
+    project.configure({MATH: 3}, teacher, model={"budget_tokens": 10**6}).build_here()
+    project.configure({MATH: 9}, teacher, model={"budget_tokens": 1})
+    assert project.materialize("ds4_family", MATH, ["ds4/generated"]).success
+    assert not project.corpus.shelf.holds(freshness.release_recipe(project.corpus))
+
+
+def test_a_file_that_changes_while_the_fleet_runs_leaves_its_partition_stale(project, teacher):
+    excluded = project.folder / "bench.jsonl"
+    excluded.write_text('{"q": "one"}')
+    teacher.behave = lambda asked: excluded.write_text('{"q": "another"}') and None
+    project.configure({MATH: 2}, teacher, {"exclude": ["bench.jsonl"]})
+    assert project.materialize("ds4_family", MATH, ["ds4/generated"]).success
+    assert "generated" in freshness.stale_stages(project.corpus, MATH)

@@ -108,6 +108,9 @@ def test_tool_rows_collapse_on_their_fixture_whatever_the_wording():
         ("SSN 078-05-1120", "social security number"),
         ("Ring (415) 867-5309", "phone number"),
         ("My card is 4111 1111 1111 1111", "card number"),
+        ("Visa 4111111111111111", "card number"),
+        ("Card: 4111-1111-1111-1111", "card number"),
+        ("Ring +1 415 867 5309", "phone number"),
         ("My card is 4111 1111 1111 1112", None),
     ],
 )

@@ -24,7 +24,7 @@ def _forget_own_families(monkeypatch):
 
 def planned(project, family, count, **ds4):
     order = project.configure({family: 1}, ds4=ds4).corpus.orders[family]
-    return [task for task, _ in islice(plan(order), count)]
+    return [task for task, *_ in islice(plan(order), count)]
 
 
 def test_one_file_gets_partitions_checks_views_and_rewards(project):
@@ -91,7 +91,7 @@ def test_without_a_sandbox_the_starter_says_what_it_leaves_out_and_others_are_re
     assert "code_execution" not in starter.families
     assert "this is not Linux" in starter.left_out()
     confined = families.get(TOOLS).sandboxed
-    assert not confined & {task.bucket for task, _ in islice(plan(starter.orders[TOOLS]), 200)}
+    assert not confined & {task.bucket for task, *_ in islice(plan(starter.orders[TOOLS]), 200)}
     for family in ("code_execution", TOOLS):
         with pytest.raises(UsageError, match="no sandbox here"):
             planned(project, family, 1)

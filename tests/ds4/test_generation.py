@@ -117,7 +117,7 @@ def test_no_setting_moves_a_problem_between_splits(project, monkeypatch):
     corpora = []
     for ds4 in ({}, {"namespace": "another", "difficulty": {"easy": 0}}):
         tasks = [
-            task for task, _ in plan(project.configure({MATH: 1}, ds4=ds4).corpus.orders[MATH])
+            task for task, *_ in plan(project.configure({MATH: 1}, ds4=ds4).corpus.orders[MATH])
         ]
         corpora.append({t.contract["answer"]: split_of(MATH, t.group_id) for t in tasks})
     assert {task.difficulty for task in tasks} == {"medium", "hard"}

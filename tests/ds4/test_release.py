@@ -137,7 +137,7 @@ def test_a_models_release_keeps_reasoning_and_rejects_but_nothing_private(built,
     def behave(asked):
         if asked.task.seed == 1:
             asked.message["reasoning_content"] = f"I recall {secret}."
-        elif asked.task.seed == 2 and asked.times == 1:
+        elif asked.task.seed == 2 and asked.closing and asked.times == 1:
             asked.answer_wrongly()
 
     teacher.behave = behave

@@ -8,6 +8,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
+from judgment_assets.corpus import Corpus
 from judgment_assets.sources.tables import adapt
 from resources.errors import UsageError
 from resources.settings import TableSettings
@@ -94,6 +95,10 @@ def test_a_file_as_people_save_it_gives_the_same_result(tmp_path, name, write):
         ("text,team,team\na,b,c", {}, "two columns are named `team`"),
         ("text,team,part\na,b,later", {"split_column": "part"}, "line 2: the split is 'later'"),
         ("text,team\na,maybe", {"type": "noul"}, "line 2: the label 'maybe'"),
+        ("text,team,notes\na,x,\nHello, twice,y,\nb,y,", {}, "line 3 has 4 cells"),
+        ('text\tteam\n"Best\tx\nbad\ty\nonly 13"\ty', {}, "line 2: a quote"),
+        (CLEAN + "Total,5", {}, "line 8: '5' may not be meant as a label"),
+        (CLEAN + "Ottawa,NA", {}, "line 8: 'NA' may not be meant"),
         ("text,team\n", {}, "no row with both"),
         ("", {}, "has no rows"),
     ],
@@ -104,10 +109,32 @@ def test_a_doubtful_file_gets_a_message_with_the_cause(tmp_path, content, settin
     assert message in str(raised.value)
 
 
+def test_a_noul_never_guesses_which_label_is_true(tmp_path):
+    content, listed = "text,team\nBuy now,spam", {"type": "noul", "candidates": ["spam", "ham"]}
+    with pytest.raises(ValueError, match="true_label"):
+        items(tmp_path / "a.csv", content, **listed)
+    assert items(tmp_path / "a.csv", content, **listed, true_label="spam")[0]["target"] == [1]
+
+
+def test_reordered_levels_are_built_again_and_twin_tables_merge(project):
+    wrapped = 'text,team,"notes\n(free)"\nAwful,bad,\nI can’t,good,\n'
+    (project.folder / "a.csv").write_text(wrapped)
+    (project.folder / "b.csv").write_text("text,team\nI can't,GOOD\n")
+
+    def configure(levels):
+        table = TICKETS | {"type": "score", "candidates": levels}
+        twin = table | {"name": "twin", "files": {"test": "b.csv"}}
+        return project.configure(judgment={"tables": [table | {"file": "a.csv"}, twin]})
+
+    rows = {row["state"]: row["split"] for row in configure(["good", "bad"]).build_judgment()}
+    assert (len(rows), rows["I can't"]) == (2, "test")
+    assert Corpus(configure(["bad", "good"]).settings).stale_stages("tickets") == ["adapted"]
+
+
 def test_all_three_types_with_several_raters_pass_the_audit(project):
     files = {
         "wide.csv": "text,a,b,c,part\nSlow,1,2.0,N/A,Dev\nFast,3,3,3,train\nUnrated,,,,\n",
-        "long.csv": "text,who,urgent\nFire,p,Yes\nFire,q,no\nfire,r,TRUE\nFire,r,true\nTea,p,0\n",
+        "long.csv": "text,who,urgent\nFire,p,Yes\nFire,q,no\nfire,r,TRUE\nFire,r,true\nTea,p,0\nOdd,p,0\nOdd,p,1\n",
         "lists.jsonl": '{"head": "A", "body": "x", "votes": ["b", "a", "B"], "user": 7}\n'
         '{"head": "B", "body": "y", "votes": ["a"], "user": 7.0}\n',
     }
@@ -127,6 +154,7 @@ def test_all_three_types_with_several_raters_pass_the_audit(project):
     assert (found["fast"]["keys"], found["fast"]["candidates"][2]) == (["0", "1", "2"], "Good")
     assert (found["fire"]["target"], found["tea"]["target"]) == ([2 / 3], [0])
     assert found["<head>\na\n</head>\n<body>\nx\n</body>"]["target"] == [1 / 3, 2 / 3]
+    assert "odd" not in found
     assert len({row["group_id"] for row in rows if row["source"] == "lists"}) == 1
     assert project.manifest(project.judgment_release)["accounts"]["wide"]["dropped"] == {
         "no_label": 1
