@@ -45,7 +45,7 @@ def wait_for_port(port):
 def postgres():
     """The address of a new server, with the databases `ledger` and `dagster`."""
     found = shutil.which("initdb") or max(Path("/usr/lib/postgresql").glob("*/bin/initdb"))
-    programs, port = Path(found).parent, free_port()
+    programs, port = Path(found).resolve().parent, free_port()
     # Postgres refuses to run as root.
     user = "postgres" if os.geteuid() == 0 else None
     with tempfile.TemporaryDirectory() as folder:

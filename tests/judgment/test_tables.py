@@ -134,7 +134,8 @@ def test_reordered_levels_are_built_again_and_twin_tables_merge(project):
 def test_all_three_types_with_several_raters_pass_the_audit(project):
     files = {
         "wide.csv": "text,a,b,c,part\nSlow,1,2.0,N/A,Dev\nFast,3,3,3,train\nUnrated,,,,\n",
-        "long.csv": "text,who,urgent\nFire,p,Yes\nFire,q,no\nfire,r,TRUE\nFire,r,true\nTea,p,0\nOdd,p,0\nOdd,p,1\n",
+        "long.csv": "text,who,urgent\nFire,p,Yes\nFire,q,no\nfire,r,TRUE\nFire,r,true\n"
+        "Tea,p,0\nOdd,p,0\nOdd,p,1\n",
         "lists.jsonl": '{"head": "A", "body": "x", "votes": ["b", "a", "B"], "user": 7}\n'
         '{"head": "B", "body": "y", "votes": ["a"], "user": 7.0}\n',
     }

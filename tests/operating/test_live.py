@@ -23,6 +23,7 @@ def test_materializing_in_the_browser_turns_everything_green(project, inboxes):
     with dagster_ui(project) as url, browser_page() as page:
         page.goto(f"{url}/asset-groups")
         page.get_by_role("button", name="Materialize all").click()
+        page.get_by_role("button", name="All", exact=True).click()
         page.get_by_role("button", name="Launch backfill").click()
         assert ended_backfills(url)[0]["status"] == "COMPLETED_SUCCESS"
         assert len(project.lines()) == 30
