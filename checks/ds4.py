@@ -28,6 +28,8 @@ _VALUES = {
     "sampling_weight": pandera.Check.gt(0),
 }
 _TEXT = pa.string()
+# Slow to read, and no concern of replay or leakage.
+_NOT_EVIDENCE = ("rubric", "usage", "agent_ref")
 
 
 class Finding(NamedTuple):
@@ -73,7 +75,8 @@ def table_checks(columns: pa.Schema, examine: Callable[[Row], Finding]) -> list[
 
 
 def _findings(batch: pa.Table, examine: Callable[[Row], Finding]) -> pa.Table:
-    found = [examine(row) for row in batch.to_pylist()]
+    read = batch.select([name for name in batch.column_names if name not in _NOT_EVIDENCE])
+    found = [examine(row) for row in read.to_pylist()]
     columns = {
         name: pa.array([f[i] for f in found], _TEXT) for i, name in enumerate(Finding._fields)
     }

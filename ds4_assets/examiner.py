@@ -18,6 +18,7 @@ from resources.errors import UsageError
 
 # What reading JSON of the wrong shape raises.
 _MALFORMED = (ValueError, KeyError, TypeError, AttributeError, IndexError)
+_SOURCE = ["id", "domain", "group_id", "ground_truth_json", "messages"]
 _PASSED = Verdict.accept()
 
 
@@ -57,7 +58,7 @@ class Examiner:
         self, view: RowView | FailureView, canonical: Iterable[pa.Table]
     ) -> Callable[[Row], Finding]:
         """For the rows of `view`, which come in the order of the `canonical` ones."""
-        sources = (row for batch in canonical for row in batch.to_pylist())
+        sources = (row for batch in canonical for row in batch.select(_SOURCE).to_pylist())
         source: Row = {"id": None}
 
         def claims(row: Row) -> tuple[str, str, list[tuple[Transcript, str]]]:

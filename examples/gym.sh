@@ -9,9 +9,10 @@ shift 4
 # Gym writes beside its inputs, which would spoil the release.
 cp -r "$release/gym/." "$work"
 
-proofset serve --port "${PORT:=8700}" &
+port=${PORT:-8700}
+proofset serve --port "$port" &
 trap 'kill $!' EXIT
-export PROOFSET_SERVE_URL="http://127.0.0.1:$PORT"
+export PROOFSET_SERVE_URL="http://127.0.0.1:$port"
 
 cd "$work"
 gym eval run --config config.yaml --split "${SPLIT:-validation}" --output results/rollouts.jsonl \

@@ -29,6 +29,8 @@ _CONFIG: dict[str, Any] = {
     "threads": 1,
     # Past this, a sort spills to disk.
     "memory_limit": "768MB",
+    # Trying each kind of compression on long text takes three times as long as writing it.
+    "force_compression": "zstd",
     "autoinstall_known_extensions": False,
 }
 # Starting DuckDB takes longer than most of these tables take to read.
@@ -164,7 +166,7 @@ def sql_text(value: object) -> str:
 @contextmanager
 def _attached(path: Path, *, read_only: bool) -> Iterator[duckdb.DuckDBPyConnection]:
     # Connecting by path would reuse this process's view of a file that has since been replaced.
-    mode = "READ_ONLY" if read_only else "READ_WRITE"
+    mode = "READ_ONLY" if read_only else "READ_WRITE, STORAGE_VERSION 'latest'"
     try:
         connection = _idle.pop() if _idle else duckdb.connect(config=_CONFIG)
         try:

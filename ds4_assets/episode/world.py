@@ -1,16 +1,20 @@
 """The private, disposable world in which one episode's tools act."""
 
 import copy
+import os
+import shutil
 import sqlite3
 import tempfile
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path, PurePosixPath
 from typing import Any
 
 from ds4_assets.episode.contract import Contract, ContractError
 from ds4_assets.episode.sqlite_guard import restrict
+
+_SHARED_MEMORY = "/dev/shm"
 
 
 class World:
@@ -73,8 +77,17 @@ class World:
         return path
 
     def _root(self) -> Path:
-        self._scratch = self._scratch or tempfile.TemporaryDirectory(prefix="proofset-episode-")
+        self._scratch = self._scratch or tempfile.TemporaryDirectory(
+            prefix="proofset-episode-", dir=_in_memory()
+        )
         return Path(self._scratch.name).resolve()
+
+
+@cache
+def _in_memory() -> str | None:
+    """Making and removing small files on a disk would be half the cost of a tool episode."""
+    roomy = os.access(_SHARED_MEMORY, os.W_OK) and shutil.disk_usage(_SHARED_MEMORY).free > 1 << 30
+    return _SHARED_MEMORY if roomy and "TMPDIR" not in os.environ else None
 
 
 def _inside(folder: Path, name: str) -> Path:

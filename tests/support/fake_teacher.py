@@ -124,9 +124,11 @@ class FakeTeacher:
         usage = {
             "prompt_tokens": sent,
             "completion_tokens": made,
+            "total_tokens": sent + made,
             "prompt_cache_hit_tokens": sent // 2,
             "completion_tokens_details": {"reasoning_tokens": made // 3},
         }
         choice = {"index": 0, "message": asked.message, "finish_reason": asked.finish_reason}
         head = {"model": "fake-0813", "system_fingerprint": "fp_test", "usage": usage}
+        head |= {"id": "chatcmpl-fake", "object": "chat.completion", "created": 0}
         return web.json_response(head | {"choices": [choice]} | asked.extra)

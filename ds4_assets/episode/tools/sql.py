@@ -9,6 +9,7 @@ from ds4_assets.episode.tool import Result, ToolError, param, tool
 from ds4_assets.episode.world import World
 
 MAX_ROWS = 200
+LONGEST_STATEMENT = 20_000
 
 # What EXPLAIN returns. It differs between builds of SQLite and can hold memory addresses.
 _PLAN_COLUMNS = ("addr opcode p1 p2 p3 p4 p5 comment", "id parent notused detail")
@@ -24,9 +25,12 @@ def sql_schema(world: World) -> Result:
 @tool(
     "Run one SQLite statement, which is committed at once. Foreign keys are enforced. "
     f"A query returns at most {MAX_ROWS} rows.",
-    sql=param("string", "The statement", maxLength=20_000),
+    sql=param("string", "The statement"),
 )
 def sql_execute(world: World, sql: str) -> Result:
+    # Not in the schema: llama.cpp cannot make a grammar of so large a `maxLength`.
+    if len(sql) > LONGEST_STATEMENT:
+        raise ToolError("sql_error", f"the statement is over {LONGEST_STATEMENT} characters")
     with world.database() as connection:
         try:
             cursor = connection.execute(sql)
