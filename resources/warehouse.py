@@ -168,7 +168,10 @@ def _attached(path: Path, *, read_only: bool) -> Iterator[duckdb.DuckDBPyConnect
     # Connecting by path would reuse this process's view of a file that has since been replaced.
     mode = "READ_ONLY" if read_only else "READ_WRITE, STORAGE_VERSION 'latest'"
     try:
-        connection = _idle.pop() if _idle else duckdb.connect(config=_CONFIG)
+        try:
+            connection = _idle.pop()
+        except IndexError:
+            connection = duckdb.connect(config=_CONFIG)
         try:
             connection.execute(
                 f"SET temp_directory = {sql_text(f'{path}.spill')};"

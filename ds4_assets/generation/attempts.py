@@ -83,7 +83,9 @@ async def run_attempt(teacher: Teacher, job: Job, number: int) -> Attempt:
             heard = [] if fault else await _run(job, partial(environment.step, turn.message))
             messages += [turn.message, *heard]
         stored = [to_json(message) for message in messages]
-        verify = partial(_verdict, job, environment, messages)
+        verify = (
+            partial(_verdict, job, environment, messages) if teacher.varies else environment.verdict
+        )
         verdict = await _run(job, partial(judge, [] if job.order.exam else stored, fault, verify))
     record = _record(teacher, job, number, turns, environment.episode)
     record |= {"reason": verdict.reason, "detail": verdict.detail or error, "fault": fault}

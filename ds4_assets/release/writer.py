@@ -2,6 +2,7 @@
 
 import shutil
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
@@ -17,7 +18,7 @@ from ds4_assets.release import gym
 from ds4_assets.release.report import report
 from ds4_assets.release.statistics import describe
 from ds4_assets.views import VIEWS
-from ds4_assets.views.view import RowView
+from ds4_assets.views.view import RowView, View
 from resources.errors import ProofsetError
 from resources.releases.card import render
 from resources.releases.dataset import front_matter, raw_path, write_config
@@ -52,10 +53,15 @@ def require_complete(corpus: Corpus, *, allow_partial: bool) -> None:
 
 def write_release(corpus: Corpus, folder: Path, recipe: str) -> dict[str, Any]:
     """Fill `folder`, and return the manifest's body."""
-    configs = {}
-    for name, view in VIEWS.items():
-        counts = write_config(folder, name, view.columns, batches(corpus, name), view.to_raw)
-        configs[name] = {split: counts[split] for split in _SPLIT_ORDER if split in counts}
+
+    def write(view: View) -> dict[str, int]:
+        rows = batches(corpus, view.name)
+        counts = write_config(folder, view.name, view.columns, rows, view.to_raw)
+        return {split: counts[split] for split in _SPLIT_ORDER if split in counts}
+
+    # Reading, compressing and writing all let other threads run.
+    with ThreadPoolExecutor(2) as threads:
+        configs = dict(zip(VIEWS, threads.map(write, VIEWS.values()), strict=True))
     with raw_path(folder, "rejected").open("wb") as file:
         for family in corpus.families:
             file.writelines(json_lines([attempt]) for attempt in _rejected(corpus, family))

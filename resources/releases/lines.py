@@ -12,7 +12,8 @@ _LINE_BREAKS = {mark.encode(): b"\\u%04x" % ord(mark) for mark in "\x85\u2028\u2
 
 def json_lines(records: Iterable[Mapping[str, Any]]) -> bytes:
     lines = _ENCODER.encode_lines(records)
-    if not lines.isascii():
-        for mark, escaped in _LINE_BREAKS.items():
+    for mark, escaped in _LINE_BREAKS.items():
+        # A search for one byte is many times quicker than a search for three.
+        if mark[-1] in lines:
             lines = lines.replace(mark, escaped)
     return lines

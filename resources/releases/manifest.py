@@ -4,6 +4,7 @@ import json
 import platform
 import sqlite3
 from collections.abc import Mapping
+from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime
 from importlib.metadata import version
 from pathlib import Path
@@ -19,11 +20,13 @@ _PACKAGES = ("proofset", "dagster", "duckdb", "pyarrow", "pandera")
 
 def hash_files(folder: Path) -> dict[str, dict[str, Any]]:
     """Every file but the manifest, and hidden ones such as the Hub's `.gitattributes`."""
-    names = sorted(path.relative_to(folder) for path in folder.rglob("*") if path.is_file())
+    found = sorted(path.relative_to(folder) for path in folder.rglob("*") if path.is_file())
+    names = [n for n in found if n != Path(NAME) and not any(p.startswith(".") for p in n.parts)]
+    with ThreadPoolExecutor() as threads:
+        hashes = threads.map(sha256, [folder / name for name in names])
     return {
-        name.as_posix(): {"sha256": sha256(folder / name), "bytes": (folder / name).stat().st_size}
-        for name in names
-        if name != Path(NAME) and not any(part.startswith(".") for part in name.parts)
+        name.as_posix(): {"sha256": digest, "bytes": (folder / name).stat().st_size}
+        for name, digest in zip(names, hashes, strict=True)
     }
 
 

@@ -69,14 +69,13 @@ def dagster_ui(project, env=None):
 def browser_page():
     assert shutil.which("chromium"), "these tests need chromium on the PATH"
     with sync_playwright() as playwright:
+        # The UI asks other hosts for news and icons. No name resolves, so nothing is sent.
+        offline = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
         browser = playwright.chromium.launch(
-            executable_path=shutil.which("chromium"), args=["--disable-gpu", "--disable-quic"]
+            executable_path=shutil.which("chromium"),
+            args=["--disable-gpu", "--disable-quic", offline],
         )
         page = browser.new_page(viewport={"width": 1500, "height": 900})
         page.set_default_timeout(90_000)
-        # Nothing that a page asks of another host is sent.
-        page.route(
-            lambda url: not url.startswith(("http://127.0.0.1:", "file:")), lambda r: r.abort()
-        )
         yield page
         browser.close()
