@@ -60,7 +60,10 @@ def report(corpus: Corpus, body: Mapping[str, Any]) -> str:
             "rows": rows,
         },
         "rejections": dict(rejections.most_common()),
-        "lengths": {f"under {500 << n:,}": lengths[n] for n in range(max(lengths) + 1)},
+        "lengths": {
+            f"{250 << n if n else 0:,} to {500 << n:,}": lengths[n]
+            for n in range(min(lengths), max(lengths) + 1)
+        },
         "by_difficulty": _yields(asked, kept, 1),
     }
     shown = {"families": families, "warnings": warnings}
