@@ -11,6 +11,7 @@ from pathlib import Path
 
 from ds4_assets.generation.orders import Order, Progress, Stop
 from ds4_assets.generation.quota import Quota
+from ds4_assets.generation.seats import Seats
 from ds4_assets.generation.spool import Harvest, Spool
 from ds4_assets.generation.teachers import Teacher
 from resources.errors import ProofsetError
@@ -50,7 +51,7 @@ class _Fleet:
 
     async def run(self, session: AbstractAsyncContextManager[Teacher]) -> list[Progress]:
         async with session as teacher:
-            seats = asyncio.Semaphore(teacher.seats)
+            seats = Seats(teacher.seats)
             self._quotas = [
                 Quota(order, teacher, seats, spool.keep, self._on_error)
                 for order, spool in zip(self._orders, self._spools, strict=True)

@@ -15,11 +15,13 @@ from ds4_assets.curation.dedup import Deduper
 from ds4_assets.generation.attempts import Attempt, run_attempt
 from ds4_assets.generation.breakers import Breakers, StoppedError
 from ds4_assets.generation.orders import Order, Progress, Stop
+from ds4_assets.generation.seats import Seats
 from ds4_assets.generation.teachers import Job, Teacher
 from resources.ledger.records import BudgetSpentError, State
 
 # A slot is a straggler once this many times the seats have started after it.
 _STRAGGLER = 4
+_HEAD_START = 0.75
 
 
 @dataclass
@@ -40,7 +42,7 @@ class Quota:
         self,
         order: Order,
         teacher: Teacher,
-        seats: asyncio.Semaphore,
+        seats: Seats,
         keep: Callable[[dict[str, Any]], None],
         on_error: Callable[["Quota", Exception], None],
     ) -> None:
@@ -58,13 +60,16 @@ class Quota:
         self._changed = asyncio.Event()
         self._exhausted: Stop | None = None
         self._last_error = ""
+        self._queue = self._jobs()
+        self._has_jobs, self._is_queued, self._is_long = True, False, False
 
     async def fill(self) -> None:
         try:
             async with self._teacher.lease(self.progress.family, self.breakers):
                 try:
-                    await self._work_through(self._jobs())
+                    await self._work_through()
                 except Exception as error:
+                    self._has_jobs = False
                     self._on_error(self, error)
                 # Whatever went wrong, answers on their way are paid for and must be saved.
                 await asyncio.gather(*self._running)
@@ -78,19 +83,44 @@ class Quota:
             self.progress.finished = True
             self._teacher.report(self.progress)
 
-    async def _work_through(self, jobs: Iterator[Job]) -> None:
-        more = True
+    async def _work_through(self) -> None:
         while True:
             while self._undecided and self._undecided[0].ended:
                 self._decide(self._undecided.popleft())
             self._weigh()
-            if more and self._hopeful < self.progress.missing:
-                more = await self._start(jobs)
-            elif self._undecided:
-                self._changed.clear()
-                await self._changed.wait()
-            else:
+            if self._wants_more and not self._is_queued:
+                self._is_queued = True
+                self._seats.request(self._rank, self._take_seat)
+            if not (self._is_queued or self._undecided):
                 return
+            self._changed.clear()
+            await self._changed.wait()
+
+    @property
+    def _wants_more(self) -> bool:
+        return self._has_jobs and self._hopeful < self.progress.missing
+
+    @property
+    def _rank(self) -> float:
+        """The share begun. Long conversations run ahead, so that none is left to end alone."""
+        begun = (self.progress.tally.rows + self._hopeful) / self.progress.target
+        return begun * (_HEAD_START if self._is_long else 1)
+
+    def _take_seat(self) -> float | None:
+        try:
+            job = next(self._queue, None) if self._wants_more else None
+        except Exception as error:
+            job = None
+            self._on_error(self, error)
+        if job:
+            self._start(job)
+        else:
+            self._has_jobs = False
+            self._seats.release()
+        self._is_queued = self._wants_more
+        if not self._is_queued:
+            self._changed.set()
+        return self._rank if self._is_queued else None
 
     def _weigh(self) -> None:
         """In seed order, since failures come back first; but no straggler may hide a collapse."""
@@ -119,16 +149,8 @@ class Quota:
         error = f"; the last error was {self._last_error}" if self._last_error else ""
         self._exhausted = Stop("task_cap", cap + error)
 
-    async def _start(self, jobs: Iterator[Job]) -> bool:
-        await self._seats.acquire()
-        job = None
-        try:
-            job = next(jobs, None)
-        finally:
-            if job is None:
-                self._seats.release()
-        if job is None:
-            return False
+    def _start(self, job: Job) -> None:
+        self._is_long |= len(job.task.solution) > 2
         slot = _Slot(job)
         self._hopeful += 1
         self._undecided.append(slot)
@@ -138,7 +160,6 @@ class Quota:
         running = asyncio.create_task(self._play(slot))
         self._running.add(running)
         running.add_done_callback(self._running.discard)
-        return True
 
     async def _play(self, slot: _Slot) -> None:
         try:

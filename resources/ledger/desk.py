@@ -82,6 +82,8 @@ class Desk:
         self._recovered_at = 0.0
         self._failure: Exception | None = None
         self.in_flight = 0
+        # Their money is still reserved, but the server has room for another request.
+        self._answered: set[str] = set()
 
     def __enter__(self) -> Self:
         # Held for as long as this process lives, which is how others can tell when it has died.
@@ -114,6 +116,7 @@ class Desk:
         received = {"run_id": self._run_id, "received_at": time.time(), "body": body}
         head = {"id": ticket.id, "campaign": self._campaign}
         self._batch.replies.append(head | ticket.request._asdict() | received)
+        self._answered.add(ticket.id)
         self.note(*ticket.request[:3], State.raw_saved)
         saved = asyncio.get_running_loop().create_future()
         self._batch.savers.append(saved)
@@ -122,6 +125,7 @@ class Desk:
     def settle(self, ticket: Ticket, bill: Bill) -> None:
         settlement = accounts.Settlement(ticket.id, self._campaign, ticket.request.family, bill)
         self._batch.settlements.append(settlement)
+        self._answered.discard(ticket.id)
         self.in_flight -= 1
         self._soon()
 
@@ -195,11 +199,12 @@ class Desk:
             return
         spend = accounts.totals(connection)
         usd, tokens = spend.counted
+        answered = len(self._answered) if self._throttle.limit else 0
         room = min(
             self._teacher.concurrency - accounts.in_flight(connection, self._campaign),
             self._throttle.limit - self.in_flight,
         )
-        while self._waiting and len(admitted) < room:
+        while self._waiting and len(admitted) < room + answered:
             worst = self._waiting[0].ticket.worst
             if self._within_budget(Cost(usd + worst.usd, tokens + worst.tokens)):
                 usd, tokens = usd + worst.usd, tokens + worst.tokens
