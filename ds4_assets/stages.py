@@ -24,10 +24,7 @@ from resources.warehouse import Table, in_batches
 
 SPLIT_COLUMNS = COLUMNS.append(pa.field("split", pa.string()))
 # The card orders by the attempts that a row took; the level it was made at breaks ties.
-_EASY_TO_HARD = (
-    "FROM rows ORDER BY attempt, list_position(['easy', 'medium', 'hard'], difficulty), "
-    "seed, completion"
-)
+_EASY_TO_HARD = "attempt, list_position(['easy', 'medium', 'hard'], difficulty), seed, completion"
 
 
 @dataclass(frozen=True)
@@ -78,9 +75,9 @@ def dedupe(partition: Partition) -> Iterator[pa.Table]:
 
 
 def assign_splits(partition: Partition) -> Iterator[pa.Table]:
-    for batch in partition.table("deduped").batches(_EASY_TO_HARD):
+    for batch in partition.table("deduped").in_order(_EASY_TO_HARD):
         splits = [split_of(partition.family, group) for group in batch["group_id"].to_pylist()]
-        yield batch.append_column("split", pa.array(splits, pa.string()))
+        yield batch.drop_columns("rowid").append_column("split", pa.array(splits, pa.string()))
 
 
 def _replace(batch: pa.Table, **columns: list[Any]) -> pa.Table:

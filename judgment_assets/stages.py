@@ -36,7 +36,7 @@ def make_splits(corpus: Corpus) -> Splits:
 
     def batches() -> Iterator[pa.Table]:
         for name, table in tables.items():
-            for batch in table.batches("SELECT rowid, * FROM rows WHERE id <> '' ORDER BY id"):
+            for batch in table.in_order("id"):
                 own = [fates[name][position] for position in batch["rowid"].to_pylist()]
                 kept = batch.filter(pa.array([not fate["dropped"] for fate in own], pa.bool_()))
                 added = {key: [f[key] for f in own if not f["dropped"]] for key in _ADDED}

@@ -6,7 +6,7 @@ made from.
 """
 
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -14,6 +14,7 @@ from typing import Any
 import duckdb
 import msgspec
 import pyarrow as pa
+import pyarrow.compute as pc
 from filelock import FileLock
 
 from resources.errors import ProofsetError
@@ -24,11 +25,12 @@ from resources.scratch import scratch
 WHOLE = "all"
 BATCH_ROWS, BATCH_BYTES = 8192, 16 << 20
 
+# Each is an open file.
+_MOST_PILES = 100
+
 _CONFIG: dict[str, Any] = {
     # Partitions run side by side, and one thread keeps rows in the order they were written.
     "threads": 1,
-    # Past this, a sort spills to disk.
-    "memory_limit": "768MB",
     # Trying each kind of compression on long text takes three times as long as writing it.
     "force_compression": "zstd",
     "autoinstall_known_extensions": False,
@@ -55,17 +57,42 @@ class Table:
     # Bytes in memory, which decide how many rows make a batch.
     size: int
 
+    @property
+    def _batch_rows(self) -> int:
+        return max(1, min(BATCH_ROWS, BATCH_BYTES * self.rows // max(self.size, 1)))
+
     def batches(self, query: str = "FROM rows") -> Iterator[pa.Table]:
         """The result of SQL over the table `rows`, a bounded batch at a time."""
-        length = max(1, min(BATCH_ROWS, BATCH_BYTES * self.rows // max(self.size, 1)))
         with _attached(self.path, read_only=True) as connection:
-            reader: pa.RecordBatchReader = connection.sql(query).to_arrow_reader(length)
+            reader: pa.RecordBatchReader = connection.sql(query).to_arrow_reader(self._batch_rows)
             empty = True
             for batch in reader:
                 empty = False
                 yield pa.Table.from_batches([batch])
             if empty:
                 yield reader.schema.empty_table()
+
+    def in_order(self, keys: str) -> Iterator[pa.Table]:
+        """All rows by an ORDER BY list, each with its `rowid`. DuckDB would sort all the text in
+        memory, so only the keys are sorted, and the rows are dealt into piles on disk.
+        """
+        ranking = f"SELECT row_number() OVER (ORDER BY {keys}, rowid) - 1 FROM rows ORDER BY rowid"
+        ranks = pa.concat_tables(self.batches(ranking))[0]
+        pile_rows = max(self._batch_rows, self.rows // _MOST_PILES + 1)
+        with scratch(self.path.parents[1]) as folder:
+            with ExitStack() as stack:
+                piles: dict[int, pa.RecordBatchStreamWriter] = {}
+                for batch in self.batches("SELECT rowid, * FROM rows"):
+                    batch = batch.append_column("rank", ranks.take(batch["rowid"]))
+                    homes = pc.divide(batch["rank"], pile_rows)
+                    for home in homes.unique().to_pylist():
+                        if home not in piles:
+                            pile = pa.ipc.new_stream(str(folder / str(home)), batch.schema)
+                            piles[home] = stack.enter_context(pile)
+                        piles[home].write_table(batch.filter(pc.equal(homes, home)))
+            for home in sorted(piles):
+                with pa.ipc.open_stream(str(folder / str(home))) as pile:
+                    yield pile.read_all().sort_by("rank").drop_columns("rank")
 
     def records(self, query: str = "FROM rows") -> Iterator[dict[str, Any]]:
         for batch in self.batches(query):
@@ -166,7 +193,8 @@ def sql_text(value: object) -> str:
 @contextmanager
 def _attached(path: Path, *, read_only: bool) -> Iterator[duckdb.DuckDBPyConnection]:
     # Connecting by path would reuse this process's view of a file that has since been replaced.
-    mode = "READ_ONLY" if read_only else "READ_WRITE, STORAGE_VERSION 'latest'"
+    # Small row groups go to disk as they fill, where the default would hold gigabytes of text.
+    mode = "READ_ONLY" if read_only else "READ_WRITE, STORAGE_VERSION 'latest', ROW_GROUP_SIZE 2048"
     try:
         try:
             connection = _idle.pop()

@@ -21,7 +21,7 @@ from resources.ledger.records import BudgetSpentError, State
 
 # A slot is a straggler once this many times the seats have started after it.
 _STRAGGLER = 4
-_HEAD_START = 0.75
+_HEAD_START = 0.7
 
 
 @dataclass
