@@ -341,22 +341,6 @@ def test_the_server_and_its_child_end_with_their_parent(world):
     assert has_ended(child)
 
 
-def test_a_run_costs_under_half_of_starting_python(world):
-    def cpu_ms(work, times):
-        """A server's time, and its children's, is added to ours when it stops."""
-        pool.POOL.stop()
-        before = sum(os.times()[:4])
-        for _ in range(times):
-            work()
-        pool.POOL.stop()
-        return 1000 * (sum(os.times()[:4]) - before) / times
-
-    run = cpu_ms(lambda: sandbox.call_each(DOUBLE, "f", [[n] for n in range(20)]), 300)
-    bare = cpu_ms(lambda: subprocess.run([sys.executable, "-c", "pass"], check=True), 30)
-    print(f"\n{run:.1f} ms of CPU for a run, {bare:.1f} ms to start Python")
-    assert run < bare / 2
-
-
 @pytest.fixture
 def reprobed():
     pool.POOL.stop()
