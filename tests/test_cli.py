@@ -1,9 +1,11 @@
 import json
+import os
 import sys
 
 import pytest
 from click.testing import CliRunner
 
+from ds4_assets.episode.sandbox import unavailable_reason
 from ds4_assets.views import VIEWS
 from proofset.cli import main
 from tests.support.projects import MATH, TOOLS, Project, without_run
@@ -99,3 +101,8 @@ def test_the_api_works_beside_a_users_own_modules_without_dagster(project):
         "print(proofset.score(*row.values()).reward, 'dagster' in sys.modules)"
     )
     assert project.start("-c", program, program=[sys.executable]).communicate()[0] == "1.0 False\n"
+
+
+@pytest.mark.skipif(not os.environ.get("CI"), reason="other machines may lack a sandbox")
+def test_ci_has_a_sandbox_so_that_its_tests_are_not_all_skipped():
+    assert unavailable_reason() is None

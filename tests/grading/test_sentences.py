@@ -1,4 +1,3 @@
-
 import pytest
 
 from ds4_assets.grading.sentences import sentences
@@ -48,5 +47,6 @@ def test_the_model_labelled_counts():
 
 
 @pytest.mark.parametrize("unit", ["a. ", "ab. ", ".", "!", "好。", "。", "\n", " ", '."', "1. a\n"])
-def test_a_megabyte_takes_linear_time(unit):
-    sentences(unit * (1_000_000 // len(unit.encode())))
+def test_a_megabyte_is_split_without_losing_a_letter(unit):
+    text = unit * (1_000_000 // len(unit.encode()))
+    assert sum(map(str.isalpha, "".join(sentences(text)))) == sum(map(str.isalpha, text))

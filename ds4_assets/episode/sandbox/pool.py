@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ds4_assets.episode.contract import ContractError
-from ds4_assets.episode.sandbox.confined import limits
+from ds4_assets.episode.sandbox.confined import descriptors, limits
 
 MOST_SERVERS = min(max(os.cpu_count() or 1, 2), 16)
 
@@ -107,7 +107,7 @@ class _Server:
         raise SandboxUnavailableError(last_words[-300:] or "its server ended unexpectedly")
 
     def _memory_file(self) -> int:
-        descriptor = os.memfd_create("sandbox")
+        descriptor = descriptors.memory_file()
         self._held.callback(os.close, descriptor)
         return descriptor
 

@@ -18,6 +18,8 @@ import py_landlock
 import pyseccomp
 from pyseccomp import ALLOW, EQ, ERRNO, MASKED_EQ, Arg
 
+from . import descriptors
+
 # Landlock decides which paths the calls that take one may touch.
 ALLOWED = """
     read readv pread64 write writev pwrite64 lseek close close_range dup dup2 dup3
@@ -80,7 +82,7 @@ def _system_call_filter() -> bytes:
         add(ALLOW, name, creating, Arg(at + 1, MASKED_EQ, 0o7600, 0o600))
     for name, at in (("mkdir", 1), ("mkdirat", 2)):
         add(ALLOW, name, Arg(at, MASKED_EQ, 0o7700, 0o700))
-    with os.fdopen(os.memfd_create("filter"), "w+b") as program:
+    with os.fdopen(descriptors.memory_file(), "w+b") as program:
         rules.export_bpf(program)
         program.seek(0)
         return program.read()

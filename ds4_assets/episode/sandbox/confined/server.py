@@ -13,7 +13,7 @@ import signal
 from contextlib import suppress
 from importlib import import_module
 
-from . import folders, jobs, limits
+from . import descriptors, folders, jobs, limits
 from .walls import Walls
 
 # Importing one of these costs a child more than all the rest of its run.
@@ -33,7 +33,7 @@ class Server:
         self._events = select.poll()
         self._events.register(self._line, select.POLLIN)
         # The line alone would stay open for as long as any process that inherited it.
-        self._events.register(os.pidfd_open(client), select.POLLIN)
+        self._events.register(descriptors.process_handle(client), select.POLLIN)
         policy = marshal.loads(os.pread(jobs.EXCHANGE, limits.DISK_BYTES, 0))
         self._walls = Walls(*policy)
 
@@ -61,7 +61,7 @@ class Server:
             os._exit(0)
 
     def _watch(self, child: int, folder: str) -> str:
-        handle = os.pidfd_open(child)
+        handle = descriptors.process_handle(child)
         self._events.register(handle, select.POLLIN)
         asleep_ms, broken = 0, None
         while not broken and not (events := self._events.poll(TICK_MS)):

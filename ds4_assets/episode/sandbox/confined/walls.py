@@ -6,6 +6,7 @@ import resource
 import struct
 
 from . import limits
+from .descriptors import checked
 
 # Numbers from the kernel's headers, the same on x86-64 and ARM64. Landlock is called directly
 # because its wrapper imports `threading` and `subprocess`, which every fork would pay for.
@@ -29,7 +30,7 @@ class Walls:
         header = struct.pack("HP", len(program) // 8, ctypes.addressof(self._program))
         self._filter = ctypes.create_string_buffer(header)
         self._read_only = self._ruleset("")
-        _checked(_prctl(SET_NO_NEW_PRIVS, 1, 0, 0, 0))
+        checked(_prctl(SET_NO_NEW_PRIVS, 1, 0, 0, 0))
         _drop_capabilities()
         _limit(resource.RLIMIT_AS, limits.MEMORY_BYTES)
         _limit(resource.RLIMIT_STACK, limits.STACK_BYTES)
@@ -41,25 +42,25 @@ class Walls:
 
     def enter(self, folder: str, server: int) -> None:
         """Confine this process for good. It may write in `folder` alone, or nowhere."""
-        _checked(_prctl(SET_PDEATHSIG, SIGKILL, 0, 0, 0))
+        checked(_prctl(SET_PDEATHSIG, SIGKILL, 0, 0, 0))
         if os.getppid() != server:
             raise ProcessLookupError("the server has ended")
         resource.setrlimit(resource.RLIMIT_CPU, (limits.CPU_SECONDS, limits.CPU_SECONDS + 1))
-        _checked(_syscall(RESTRICT_SELF, self._ruleset(folder) if folder else self._read_only, 0))
+        checked(_syscall(RESTRICT_SELF, self._ruleset(folder) if folder else self._read_only, 0))
         if folder:
             os.chdir(folder)
-        _checked(_prctl(SET_SECCOMP, FILTER_MODE, ctypes.addressof(self._filter), 0, 0))
+        checked(_prctl(SET_SECCOMP, FILTER_MODE, ctypes.addressof(self._filter), 0, 0))
 
     def _ruleset(self, folder: str) -> int:
         handled = struct.pack("Q", self._rights)
-        ruleset = _checked(_syscall(CREATE_RULESET, handled, ctypes.c_size_t(len(handled)), 0))
+        ruleset = checked(_syscall(CREATE_RULESET, handled, ctypes.c_size_t(len(handled)), 0))
         grants = [(path, READ_FILE) for path in self._readable]
         grants.append((os.__file__.rpartition("/")[0], READ_DIR))
         if folder:
             grants.append((folder, WORKSPACE & self._rights))
         for path, rights in grants:
             opened = os.open(path, os.O_PATH)
-            _checked(
+            checked(
                 _syscall(ADD_RULE, ruleset, PATH_BENEATH, struct.pack("=Qi", rights, opened), 0)
             )
             os.close(opened)
@@ -69,18 +70,12 @@ class Walls:
 def _drop_capabilities() -> None:
     """Root keeps only what it needs to read a Python that lies in someone's home."""
     header, held = (ctypes.c_uint32 * 2)(CAPABILITIES_V3, 0), (ctypes.c_uint32 * 6)()
-    _checked(_libc.capget(header, held))
+    checked(_libc.capget(header, held))
     kept = held[0] & DAC_READ_SEARCH
-    _checked(_libc.capset(header, (ctypes.c_uint32 * 6)(kept, kept)))
+    checked(_libc.capset(header, (ctypes.c_uint32 * 6)(kept, kept)))
 
 
 def _limit(kind: int, most: int) -> None:
     ceiling = resource.getrlimit(kind)[1]
     most = most if ceiling == resource.RLIM_INFINITY else min(most, ceiling)
     resource.setrlimit(kind, (most, most))
-
-
-def _checked(result: int) -> int:
-    if result < 0:
-        raise OSError(ctypes.get_errno(), os.strerror(ctypes.get_errno()))
-    return result
