@@ -111,7 +111,7 @@ def test_a_backfill_that_loses_a_worker_ends_with_the_rows_of_one_machine(
     env |= {"DAGSTER_HOME": str(home), "PROOFSET_CONFIG": str(project.config)}
     env |= {"DAGSTER_POSTGRES_URL": f"postgresql+psycopg2://{postgres}/dagster"}
     celery = [Path(PROOFSET).with_name("celery"), "-A", "dagster_celery.app", "worker"]
-    one_run = ["--concurrency=1", "--prefetch-multiplier=1", "--max-tasks-per-child=1"]
+    one_run = ["--concurrency=1", "--disable-prefetch", "--max-tasks-per-child=1"]
 
     with ExitStack() as stack:
         stack.enter_context(
@@ -119,12 +119,11 @@ def test_a_backfill_that_loses_a_worker_ends_with_the_rows_of_one_machine(
         )
         wait_for_port(redis)
         url = stack.enter_context(dagster_ui(project, env))
-        workers = [
-            stack.enter_context(
-                running(*celery, *one_run, "-n", name, env=os.environ | env, cwd=home)
-            )
-            for name in ("one", "two")
-        ]
+        workers = []
+        for log in (home / "one.log", home / "two.log"):
+            command = [*celery, *one_run, "-n", log.stem, "--loglevel=info", "--logfile", log]
+            workers.append(stack.enter_context(running(*command, env=os.environ | env, cwd=home)))
+            wait_until(lambda log=log: log.exists() and " ready." in log.read_text())
         keys = ", ".join(
             f'{{path: ["ds4", "{node["assetKey"]["path"][1]}"]}}'
             for node in graphql(url, "{ assetNodes { assetKey { path } } }")["assetNodes"]
