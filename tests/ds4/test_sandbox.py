@@ -174,10 +174,26 @@ def test_files_stay_readable(world):
 def test_a_child_inherits_no_environment_and_no_descriptors(world, monkeypatch):
     monkeypatch.setenv("TEACHER_KEY", "made-up")
     pool.POOL.stop()
-    code = "import os; print(dict(os.environ), [n for n in range(99) if os.path.exists(n)])"
+    code = "import os; print(dict(os.environ), [n for n in range(999) if os.path.exists(n)])"
     assert printed(world, code) == "{} [0, 1, 2, 3]\n"
     (server,) = pool.POOL._idle
     assert b"made-up" not in Path(f"/proc/{server._process.pid}/environ").read_bytes()
+
+
+def test_a_child_can_open_only_a_few_files(world):
+    code = "import os\nwhile True: print(os.open('notes/a.txt', os.O_RDONLY))"
+    assert str(failure(world, code)).endswith(f"\n{limits.OPEN_FILES - 1}\n")
+
+
+def test_folders_list_in_name_order_whichever_module_asks(world):
+    code = """
+import os, pathlib
+for name in "cadb": open(name + ".x", "w")
+here = pathlib.Path()
+for found in (here.glob("*.x"), here.iterdir(), os.listdir()):
+    print(*[str(path)[0] for path in found], sep="")
+"""
+    assert printed(world, code) == "abcd\nabcdn\nabcdn\n"
 
 
 @pytest.mark.parametrize(

@@ -3,6 +3,9 @@
 import os
 from collections.abc import Iterator
 
+# Bound before the server replaces it with one that reads a whole folder, however large, to sort it.
+from os import scandir
+
 from . import limits
 
 
@@ -10,7 +13,7 @@ def entries(folder: str) -> Iterator[os.DirEntry[str]]:
     """Everything under `folder`, each folder before its contents."""
     waiting = [folder]
     while waiting:
-        with os.scandir(waiting.pop()) as listing:
+        with scandir(waiting.pop()) as listing:
             for entry in listing:
                 yield entry
                 if entry.is_dir(follow_symlinks=False):

@@ -40,6 +40,12 @@ def prepare() -> None:
     warnings.simplefilter("ignore")
 
 
+def sort_listings() -> None:
+    """The order of a folder's entries differs between file systems."""
+    listdir = os.listdir
+    vars(os).update(listdir=lambda path=".": sorted(listdir(path)), scandir=_SortedListing)
+
+
 def perform() -> None:
     source, calls = marshal.loads(os.pread(EXCHANGE, os.fstat(EXCHANGE).st_size, 0))
     os.ftruncate(EXCHANGE, 0)
@@ -63,8 +69,6 @@ def _load(source: str, name: str) -> dict[str, Any]:
 
 def _script(source: str) -> list[Any]:
     sys.path.insert(0, "")
-    listdir = os.listdir
-    vars(os).update(listdir=lambda path=".": sorted(listdir(path)), scandir=_SortedListing)
     try:
         _load(source, "__main__")
     except SystemExit as ending:
@@ -134,7 +138,7 @@ class _SeedRandom:
 
 
 class _SortedListing:
-    """`os.scandir` by name. The order of a folder's entries differs between file systems."""
+    """`os.scandir` by name."""
 
     _scan = staticmethod(os.scandir)
 

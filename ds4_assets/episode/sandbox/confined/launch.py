@@ -44,6 +44,7 @@ FCNTL_COMMANDS = (0, 1, 2, 3, 5, 6, 7, 1030)
 # Parts of the standard library that load a library of the system.
 LINKED_MODULES = "_bz2 _decimal _hashlib _lzma _sqlite3 _uuid binascii pyexpat zlib".split()
 ADDR_NO_RANDOMIZE = 0x0040000
+BINARY_TREE = 2
 
 
 def main(exchange: int, command: list[str]) -> None:
@@ -59,6 +60,10 @@ def main(exchange: int, command: list[str]) -> None:
 def _system_call_filter() -> bytes:
     rules = pyseccomp.SyscallFilter(ERRNO(errno.EPERM))
     rules.set_attr(pyseccomp.Attr.ACT_BADARCH, pyseccomp.KILL_PROCESS)
+    # Loading a filter makes the kernel try it on every call, which is quicker on a tree than a
+    # list. Before version 2.5, libseccomp makes only lists.
+    with suppress(OSError):
+        rules.set_attr(pyseccomp.Attr.CTL_OPTIMIZE, BINARY_TREE)
 
     def add(action: int, name: str, *conditions: Arg) -> None:
         # Each architecture lacks a few of the older calls.

@@ -18,8 +18,8 @@ from .walls import Walls
 
 # Importing one of these costs a child more than all the rest of its run.
 PRELOADED = """
-    bisect collections copy dataclasses datetime decimal fractions functools heapq itertools math
-    re string typing
+    bisect collections copy csv dataclasses datetime decimal fractions functools hashlib heapq
+    itertools math pathlib re string typing
 """.split()
 TICK_MS = 10
 NOT_CONFINED = 70
@@ -55,7 +55,7 @@ class Server:
             except BaseException as error:
                 os.write(self._report_fault, repr(error).encode())
                 os._exit(NOT_CONFINED)
-            os.closerange(jobs.EXCHANGE + 1, limits.OPEN_FILES)
+            self._walls.close_above(jobs.EXCHANGE)
             jobs.perform()
         finally:
             os._exit(0)
@@ -112,6 +112,8 @@ def main(exchange: int, client: int) -> None:
     if exchange != jobs.EXCHANGE:
         os.close(exchange)
     server = Server(client)
+    # First, because `pathlib` keeps the functions that it finds.
+    jobs.sort_listings()
     for name in PRELOADED:
         import_module(name)
     jobs.prepare()

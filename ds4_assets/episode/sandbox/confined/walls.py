@@ -25,18 +25,21 @@ _prctl.argtypes = [ctypes.c_int, *[ctypes.c_ulong] * 4]
 class Walls:
     def __init__(self, program: bytes, rights: int, readable: list[str]) -> None:
         self._rights = rights
-        self._readable = readable
+        # Held open, because finding hundreds of paths again would be a third of a script's cost.
+        self._most_open = len(readable) + limits.OPEN_FILES
+        _limit(resource.RLIMIT_NOFILE, self._most_open)
+        self._reading = [_rule(path, READ_FILE) for path in readable]
+        self._reading.append(_rule(os.__file__.rpartition("/")[0], READ_DIR))
         self._program = ctypes.create_string_buffer(program)
         header = struct.pack("HP", len(program) // 8, ctypes.addressof(self._program))
         self._filter = ctypes.create_string_buffer(header)
-        self._read_only = self._ruleset("")
+        self._read_only = self._ruleset(self._reading)
         checked(_prctl(SET_NO_NEW_PRIVS, 1, 0, 0, 0))
         _drop_capabilities()
         _limit(resource.RLIMIT_AS, limits.MEMORY_BYTES)
         _limit(resource.RLIMIT_STACK, limits.STACK_BYTES)
         # One byte more, so that a file of exactly the limit is whole.
         _limit(resource.RLIMIT_FSIZE, limits.DISK_BYTES + 1)
-        _limit(resource.RLIMIT_NOFILE, limits.OPEN_FILES)
         # Only the value 1 also stops a dump that is piped to a crash reporter.
         _limit(resource.RLIMIT_CORE, 1)
 
@@ -46,25 +49,28 @@ class Walls:
         if os.getppid() != server:
             raise ProcessLookupError("the server has ended")
         resource.setrlimit(resource.RLIMIT_CPU, (limits.CPU_SECONDS, limits.CPU_SECONDS + 1))
-        checked(_syscall(RESTRICT_SELF, self._ruleset(folder) if folder else self._read_only, 0))
+        ruleset = self._read_only
         if folder:
+            ruleset = self._ruleset([*self._reading, _rule(folder, WORKSPACE & self._rights)])
             os.chdir(folder)
+        checked(_syscall(RESTRICT_SELF, ruleset, 0))
+        _limit(resource.RLIMIT_NOFILE, limits.OPEN_FILES)
         checked(_prctl(SET_SECCOMP, FILTER_MODE, ctypes.addressof(self._filter), 0, 0))
 
-    def _ruleset(self, folder: str) -> int:
+    def close_above(self, descriptor: int) -> None:
+        os.closerange(descriptor + 1, self._most_open)
+
+    def _ruleset(self, rules: list[bytes]) -> int:
         handled = struct.pack("Q", self._rights)
         ruleset = checked(_syscall(CREATE_RULESET, handled, ctypes.c_size_t(len(handled)), 0))
-        grants = [(path, READ_FILE) for path in self._readable]
-        grants.append((os.__file__.rpartition("/")[0], READ_DIR))
-        if folder:
-            grants.append((folder, WORKSPACE & self._rights))
-        for path, rights in grants:
-            opened = os.open(path, os.O_PATH)
-            checked(
-                _syscall(ADD_RULE, ruleset, PATH_BENEATH, struct.pack("=Qi", rights, opened), 0)
-            )
-            os.close(opened)
+        for rule in rules:
+            checked(_syscall(ADD_RULE, ruleset, PATH_BENEATH, rule, 0))
         return ruleset
+
+
+def _rule(path: str, rights: int) -> bytes:
+    """A grant of `rights` on `path`, which it leaves open."""
+    return struct.pack("=Qi", rights, os.open(path, os.O_PATH))
 
 
 def _drop_capabilities() -> None:
