@@ -1,20 +1,27 @@
 """The private, disposable world in which one episode's tools act."""
 
-import copy
+import io
 import os
+import pickle
 import shutil
 import sqlite3
 import tempfile
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from functools import cache, cached_property
-from pathlib import Path, PurePosixPath
-from typing import Any
+from itertools import accumulate
+from pathlib import Path
+from typing import Any, TypeVar
 
 from ds4_assets.episode.contract import Contract, ContractError
+from ds4_assets.episode.sandbox.confined.folders import entries
+from ds4_assets.episode.sandbox.confined.limits import PATH_BYTES
 from ds4_assets.episode.sqlite_guard import restrict
 
+T = TypeVar("T")
+
 _SHARED_MEMORY = "/dev/shm"
+_LEAVES = "the path must be relative and stay inside the workspace"
 
 
 class World:
@@ -26,17 +33,15 @@ class World:
 
     @cached_property
     def state(self) -> dict[str, Any]:
-        return copy.deepcopy(self._contract.state)
+        return copy_of(self._contract.state)
 
     @cached_property
     def folder(self) -> Path:
-        folder = self._root() / "files"
+        folder = self._root / "files"
         folder.mkdir()
         for name, text in self._contract.files.items():
             try:
-                path = _inside(folder, name)
-                path.parent.mkdir(parents=True, exist_ok=True)
-                path.write_bytes(text.encode())
+                write_file(_inside(folder, name), text)
             except (ValueError, FileExistsError, IsADirectoryError, NotADirectoryError) as error:
                 raise ContractError(f"files: {name!r} cannot be created") from error
         return folder
@@ -49,11 +54,16 @@ class World:
         """Every file's text as it is now, by path."""
         if "folder" not in self.__dict__:
             return dict(self._contract.files)
-        return {
-            path.relative_to(self.folder).as_posix(): path.read_bytes().decode(errors="replace")
-            for path in sorted(self.folder.rglob("*"))
-            if path.is_file() and not path.is_symlink()
-        }
+        return {name: read_file(path) for name, path in self.files_at(self.folder)}
+
+    def files_at(self, top: Path) -> list[tuple[str, str]]:
+        """The name and real path of the file `top`, or of each file under it, folder by folder."""
+        if top.is_file():
+            found = [str(top)]
+        else:
+            found = [e.path for e in entries(str(top)) if e.is_file(follow_symlinks=False)]
+        named = [(name_in(self.folder, path), path) for path in found]
+        return sorted(named, key=lambda file: file[0].split("/"))
 
     @contextmanager
     def database(self) -> Iterator[sqlite3.Connection]:
@@ -68,7 +78,7 @@ class World:
     @cached_property
     def _database_file(self) -> Path:
         # Beside the folder and not in it, where the file tools could overwrite it.
-        path = self._root() / "database.sqlite"
+        path = self._root / "database.sqlite"
         with closing(_connect(path)) as connection:
             try:
                 connection.executescript(f"BEGIN; {self._contract.database}; COMMIT")
@@ -76,11 +86,35 @@ class World:
                 raise ContractError(f"database: {error}") from error
         return path
 
+    @cached_property
     def _root(self) -> Path:
-        self._scratch = self._scratch or tempfile.TemporaryDirectory(
-            prefix="proofset-episode-", dir=_in_memory()
-        )
-        return Path(self._scratch.name).resolve()
+        self._scratch = tempfile.TemporaryDirectory(prefix="proofset-episode-", dir=_in_memory())
+        return Path(self._scratch.name)
+
+
+def copy_of(data: T) -> T:
+    """A deep copy, several times as fast as `copy.deepcopy`."""
+    copy: T = pickle.loads(pickle.dumps(data))
+    return copy
+
+
+def name_in(folder: Path, path: str) -> str:
+    """What `path` is called from `folder`, which holds it."""
+    return path[len(str(folder)) + 1 :].replace(os.sep, "/")
+
+
+def read_file(path: str | Path) -> str:
+    with io.FileIO(path) as file:
+        return file.readall().decode(errors="replace")
+
+
+def write_file(path: Path, text: str) -> None:
+    """Missing folders are created."""
+    try:
+        path.write_bytes(text.encode())
+    except FileNotFoundError:
+        path.parent.mkdir(parents=True)
+        path.write_bytes(text.encode())
 
 
 @cache
@@ -91,15 +125,16 @@ def _in_memory() -> str | None:
 
 
 def _inside(folder: Path, name: str) -> Path:
-    relative = PurePosixPath(name)
-    if relative.is_absolute() or ".." in relative.parts or "\0" in name:
-        raise ValueError("the path must be relative and stay inside the workspace")
-    if len(name.encode()) > 200:
-        raise ValueError("the path is longer than 200 bytes")
-    path = (folder / relative).resolve()
-    if not path.is_relative_to(folder):
-        raise ValueError("the path must be relative and stay inside the workspace")
-    return path
+    # Checked as text: `pathlib` would spend longer on this than a tool does on its work.
+    if name.startswith("/") or ".." in name.split("/") or "\0" in name:
+        raise ValueError(_LEAVES)
+    if len(name.encode()) > PATH_BYTES:
+        raise ValueError(f"the path is longer than {PATH_BYTES} bytes")
+    path = os.path.normpath(f"{folder}/{name}")
+    way = accumulate(name_in(folder, path).split("/"), "{}/{}".format, initial=str(folder))
+    if not f"{path}{os.sep}".startswith(f"{folder}{os.sep}") or any(map(os.path.islink, way)):
+        raise ValueError(_LEAVES)
+    return Path(path)
 
 
 def _connect(path: Path) -> sqlite3.Connection:

@@ -133,6 +133,18 @@ def test_file_tools_stay_in_the_episodes_folder(world, path, tmp_path):
     assert not (tmp_path / "outside").exists()
 
 
+@pytest.mark.parametrize("path", ["notes/link", "notes/link/a", "./notes//link/new/a"])
+def test_file_tools_follow_no_link(world, path, tmp_path):
+    (tmp_path / "a").write_text("outside")
+    (world.folder / "notes" / "link").symlink_to(tmp_path)
+    for tool, more in ((fs_read, {}), (fs_write, {"content": "x"}), (fs_list, {}), (fs_delete, {})):
+        with pytest.raises(ToolError) as raised:
+            tool.run(world, {"path": path} | more)
+        assert raised.value.code == "invalid_path"
+    assert [item.read_text() for item in tmp_path.iterdir()] == ["outside"]
+    assert list(world.files()) == ["c.json", "notes/a.txt"]
+
+
 def test_tools_really_change_the_world_and_it_is_removed_afterwards(world):
     json_set.run(world, {"path": "c.json", "pointer": "/a/b~1c/1", "value": True})
     assert json_get.run(world, {"path": "c.json", "pointer": "/a"}) == {"value": {"b/c": [1, True]}}

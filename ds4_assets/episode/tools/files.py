@@ -1,13 +1,15 @@
 """Text files in the episode's own folder."""
 
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path
 from stat import S_ISDIR
 
+from ds4_assets.episode.sandbox.confined.folders import entries
 from ds4_assets.episode.tool import Result, ToolError, param, tool
-from ds4_assets.episode.world import World
+from ds4_assets.episode.world import World, name_in, read_file, write_file
 
 MAX_MATCHES = 100
 
@@ -39,13 +41,12 @@ def located(world: World, name: str) -> Iterator[Path]:
 
 def read_text(world: World, name: str) -> str:
     with located(world, name) as path:
-        return _decode(path)
+        return read_file(path)
 
 
 def write_text(world: World, name: str, text: str) -> None:
     with located(world, name) as path:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(text.encode())
+        write_file(path, text)
 
 
 @tool("Read a text file.", path=PATH)
@@ -70,9 +71,8 @@ def fs_write(world: World, path: str, content: str) -> Result:
 )
 def fs_list(world: World, path: str = ".", recursive: bool = False) -> Result:
     with located(world, path) as folder:
-        entries = _below(folder) if recursive else folder.iterdir()
-        names = (p.relative_to(folder).as_posix() + "/" * p.is_dir() for p in entries)
-        return {"entries": sorted(names)}
+        found = entries(str(folder)) if recursive else os.scandir(folder)
+        return {"entries": sorted(name_in(folder, e.path) + "/" * e.is_dir() for e in found)}
 
 
 @tool(
@@ -83,12 +83,10 @@ def fs_list(world: World, path: str = ".", recursive: bool = False) -> Result:
 )
 def fs_search(world: World, text: str, path: str = ".") -> Result:
     with located(world, path) as top:
-        files = [top] if top.is_file() else sorted(_below(top))
         found = (
-            {"path": file.relative_to(world.folder).as_posix(), "line": number, "text": line}
-            for file in files
-            if file.is_file() and not file.is_symlink()
-            for number, line in enumerate(_decode(file).splitlines(), 1)
+            {"path": name, "line": number, "text": line}
+            for name, file in world.files_at(top)
+            for number, line in enumerate(read_file(file).splitlines(), 1)
             if text in line
         )
         matches = list(islice(found, MAX_MATCHES + 1))
@@ -120,18 +118,6 @@ def fs_delete(world: World, path: str) -> Result:
             raise IsADirectoryError
         target.unlink()
     return {"deleted": path}
-
-
-def _decode(path: Path) -> str:
-    return path.read_bytes().decode(errors="replace")
-
-
-def _below(folder: Path) -> Iterator[Path]:
-    """Unlike `rglob`, this fails where `folder` is missing or is a file."""
-    for entry in folder.iterdir():
-        yield entry
-        if entry.is_dir() and not entry.is_symlink():
-            yield from _below(entry)
 
 
 FILE_TOOLS = [fs_read, fs_write, fs_list, fs_search, fs_move, fs_delete]

@@ -1,12 +1,12 @@
 """What the services share: finding a record, and being down for a moment."""
 
-from copy import deepcopy
 from dataclasses import replace
 from functools import partial
 from typing import Any
 
 from ds4_assets.episode import Tool, ToolError, World
 from ds4_assets.episode.tool import Result, Schema
+from ds4_assets.episode.world import copy_of
 
 # In `World.state`: how many more calls to each tool will fail.
 OUTAGES = "outages"
@@ -39,4 +39,4 @@ def _serve(tool: Tool, world: World, /, **arguments: Any) -> Result:
         outages[tool.name] -= 1
         raise ToolError("unavailable", "the service is busy and did nothing; try again")
     # A result is kept with its call, and must not follow later changes to the record.
-    return deepcopy(tool.function(world, **arguments))
+    return copy_of(tool.function(world, **arguments))
