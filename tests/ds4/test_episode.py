@@ -1,4 +1,6 @@
 import json
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 
 import pytest
 
@@ -116,6 +118,14 @@ def test_an_endless_episode_is_cut_short():
 def test_a_broken_contract_is_an_error_and_not_a_reward_of_zero(contract):
     with pytest.raises(ContractError):
         score_reply(contract, "Answer: 4")
+
+
+def test_a_verifier_that_crashes_in_a_worker_gives_an_error_and_no_verdict():
+    broken = replace(FAMILY, verify=lambda contract, episode: episode.calls[0])
+    with Environment(broken, {}) as episode, ThreadPoolExecutor(1) as workers:
+        judging = workers.submit(replay, episode, assistant_turns(["Done."]))
+        with pytest.raises(IndexError):
+            judging.result()
 
 
 def test_messages_that_are_no_conversation_are_an_error():

@@ -6,6 +6,7 @@ import signal
 import socket
 import subprocess
 import sys
+import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -242,6 +243,17 @@ print("done")
         (world.folder / "go").touch()
         os.kill(child, signal.SIGCONT)
         assert run.result() == "done\n"
+
+
+def test_time_spent_in_the_queue_for_a_server_is_not_counted(world, monkeypatch):
+    places = threading.Semaphore(0)
+    monkeypatch.setattr(pool.POOL, "_places", places)
+    with ThreadPoolExecutor() as threads:
+        run = threads.submit(double, 21)
+        time.sleep(max(limits.CPU_SECONDS, limits.SLEEP_SECONDS) + 0.5)
+        waited = not run.done()
+        places.release()
+        assert (waited, run.result()) == (True, 42)
 
 
 def test_results_repeat_across_servers_and_folders(world):

@@ -163,6 +163,11 @@ CASES = [
         ["Hellos", "Oh hello"],
     ),
     (
+        ("startend:last_word", {"last_word": "home"}),
+        ["We went **home**.", "We went _home_", 'She said, "Home!"'],
+        ["We went **homeward**.", "**Home** at last"],
+    ),
+    (
         ("startend:end_checker", {"end_phrase": "Any questions?"}),
         ["Done. **Any questions?**", '"any questions?"'],
         ["Any questions? Bye.", "Many questions?"],

@@ -77,13 +77,17 @@ class Reader:
 
 
 def assert_solves(task, reader, answer):
-    """The reader's answer, and the documents that it used, are the contract's."""
+    """The reader's answer and documents are the contract's, and no other document would do."""
     found = answer if isinstance(answer, list) else ["not stated" if answer is None else answer]
     expected = task.contract["answer"]["value"].lower().split(", ")
     assert len(found) == len(expected), task.seed
     for mine, theirs in zip(found, expected, strict=True):
         assert f" {theirs} " in f" {mine} ", task.seed
     assert reader.used == {source["document"] for source in task.contract["sources"]}, task.seed
+    for versions in reader.history.values():
+        for _, number, value in versions:
+            stating = {other for _, other, said in versions if said == value}
+            assert number not in reader.used or stating == {number}, "a fact has a second source"
 
 
 def spoiled(task):
