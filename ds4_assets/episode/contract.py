@@ -28,3 +28,7 @@ class Contract(msgspec.Struct, kw_only=True, omit_defaults=True, forbid_unknown_
     database: str = ""
     state: dict[str, Any] = msgspec.field(default_factory=dict)
     max_turns: Annotated[int, msgspec.Meta(ge=1, le=64)] = 12
+
+    def require_one_per_reply(self, field: str) -> None:
+        if len(getattr(self, field)) != len(self.user_turns) + 1:
+            raise ValueError(f"`{field}` needs one entry for each reply")

@@ -4,6 +4,7 @@ import sqlite3
 import threading
 from functools import partial
 from itertools import count
+from pathlib import Path
 from typing import Any, NoReturn
 
 # Counted in SQLite's own instructions and not in seconds, so that load never changes a verdict.
@@ -34,8 +35,11 @@ _READING_PRAGMAS = {"table_info", "table_xinfo", "table_list", "foreign_key_list
 _per_thread = threading.local()
 
 
-def restrict(connection: sqlite3.Connection) -> None:
-    """Keep a connection to its own file, make it repeatable, and bound its time and memory."""
+def connect(path: Path | str) -> sqlite3.Connection:
+    """A connection that keeps to its own file, is repeatable, and is bounded in time and memory."""
+    connection = sqlite3.connect(path, isolation_level=None)
+    # The database dies with the episode, so it needs no durability.
+    connection.executescript("PRAGMA synchronous = OFF; PRAGMA journal_mode = MEMORY")
     connection.execute(f"PRAGMA max_page_count = {MAX_PAGES}")
     connection.execute("PRAGMA foreign_keys = ON")
     connection.setlimit(sqlite3.SQLITE_LIMIT_ATTACHED, 0)
@@ -47,6 +51,7 @@ def restrict(connection: sqlite3.Connection) -> None:
     connection.set_authorizer(_authorize)
     spent = count(_CHECK_EVERY, _CHECK_EVERY)
     connection.set_progress_handler(lambda: next(spent) > MAX_INSTRUCTIONS, _CHECK_EVERY)
+    return connection
 
 
 def describe(error: Exception) -> str:

@@ -9,7 +9,8 @@ from stat import S_ISDIR
 
 from ds4_assets.episode.sandbox.confined.folders import entries
 from ds4_assets.episode.tool import Result, ToolError, param, tool
-from ds4_assets.episode.world import World, name_in, read_file, write_file
+from ds4_assets.episode.workspace import files_at, name_in, read_file, write_file
+from ds4_assets.episode.world import World
 
 MAX_MATCHES = 100
 
@@ -85,7 +86,7 @@ def fs_search(world: World, text: str, path: str = ".") -> Result:
     with located(world, path) as top:
         found = (
             {"path": name, "line": number, "text": line}
-            for name, file in world.files_at(top)
+            for name, file in files_at(world.folder, top)
             for number, line in enumerate(read_file(file).splitlines(), 1)
             if text in line
         )

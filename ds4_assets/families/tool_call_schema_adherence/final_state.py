@@ -5,11 +5,9 @@ import io
 import sqlite3
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import closing
 from typing import Any
 
 from ds4_assets.episode import ContractError, Verdict, World
-from ds4_assets.episode.sqlite_guard import restrict
 from ds4_assets.families.tool_call_schema_adherence.contract import ToolContract
 from ds4_assets.families.tool_call_schema_adherence.worlds.records import OUTAGES
 from ds4_assets.grading.strict_json import parse_json, same_data
@@ -80,7 +78,8 @@ def _cells(text: str) -> list[list[str]]:
 
 
 def _compare_tables(contract: ToolContract, world: World) -> Iterator[Finding]:
-    start = _starting_tables(contract.database)
+    with world.starting_database() as connection:
+        start = _tables(connection, {})
     goal: dict[str, Table] = {}
     for name, rows in contract.final_tables.items():
         if name not in start and name not in contract.final_columns:
@@ -95,18 +94,6 @@ def _compare_tables(contract: ToolContract, world: World) -> Iterator[Finding]:
             yield "the database", False, False
             return
     yield from _compare("table", start, goal, now, lambda _, found, expected: found == expected)
-
-
-def _starting_tables(script: str) -> dict[str, Table]:
-    if not script:
-        return {}
-    with closing(sqlite3.connect(":memory:", isolation_level=None)) as connection:
-        restrict(connection)
-        try:
-            connection.executescript(script)
-            return _tables(connection, {})
-        except sqlite3.Error as error:
-            raise ContractError(f"database: {error}") from error
 
 
 def _tables(connection: sqlite3.Connection, reshaped: Mapping[str, list[str]]) -> dict[str, Table]:

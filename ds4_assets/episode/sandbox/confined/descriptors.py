@@ -1,4 +1,4 @@
-"""Two Linux calls that `os` lacks in Pythons built for old systems, such as conda's."""
+"""The C library, and two of its calls that `os` lacks in Pythons built for old systems."""
 
 import ctypes
 import os
@@ -10,16 +10,16 @@ _CLOSE_ON_EXEC = 1
 
 
 def memory_file() -> int:
-    return checked(_libc().memfd_create(b"sandbox", _CLOSE_ON_EXEC))
+    return checked(libc().memfd_create(b"sandbox", _CLOSE_ON_EXEC))
 
 
 def process_handle(pid: int) -> int:
     """Readable once the process has ended."""
-    return checked(_libc().syscall(_PIDFD_OPEN, pid, 0))
+    return checked(libc().syscall(_PIDFD_OPEN, pid, 0))
 
 
 @cache
-def _libc() -> ctypes.CDLL:
+def libc() -> ctypes.CDLL:
     return ctypes.CDLL(None, use_errno=True)
 
 

@@ -3,7 +3,6 @@
 The libraries that this takes would make every fork dearer, so they are left behind by an exec.
 """
 
-import ctypes
 import errno
 import marshal
 import os
@@ -53,7 +52,7 @@ def main(exchange: int, command: list[str]) -> None:
     policy = (_system_call_filter(), (1 << rights) - 1, _readable())
     os.pwrite(exchange, marshal.dumps(policy), 0)
     # Fixed addresses fix the order of sets that hold None. Containers may refuse, which is safe.
-    ctypes.CDLL(None).personality(ADDR_NO_RANDOMIZE)
+    descriptors.libc().personality(ADDR_NO_RANDOMIZE)
     os.execv(command[0], command)
 
 

@@ -6,7 +6,7 @@ import resource
 import struct
 
 from . import limits
-from .descriptors import checked
+from .descriptors import checked, libc
 
 # Numbers from the kernel's headers, the same on x86-64 and ARM64. Landlock is called directly
 # because its wrapper imports `threading` and `subprocess`, which every fork would pay for.
@@ -17,7 +17,7 @@ READ_FILE, READ_DIR = 1 << 2, 1 << 3
 WORKSPACE = sum(1 << bit for bit in (1, 2, 3, 4, 5, 7, 8, 13, 14))
 CAPABILITIES_V3, DAC_READ_SEARCH = 0x20080522, 1 << 2
 
-_libc = ctypes.CDLL(None, use_errno=True)
+_libc = libc()
 _syscall, _prctl = _libc.syscall, _libc.prctl
 _prctl.argtypes = [ctypes.c_int, *[ctypes.c_ulong] * 4]
 

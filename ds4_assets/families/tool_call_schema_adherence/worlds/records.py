@@ -5,8 +5,8 @@ from functools import partial
 from typing import Any
 
 from ds4_assets.episode import Tool, ToolError, World
+from ds4_assets.episode.jsontext import copy_of
 from ds4_assets.episode.tool import Result, Schema
-from ds4_assets.episode.world import copy_of
 
 # In `World.state`: how many more calls to each tool will fail.
 OUTAGES = "outages"
