@@ -25,8 +25,10 @@ Outcome = Literal["ok", "no_answer", "conflicting_answers", "wrong_answer"]
 Lines = Mapping[str, Sequence[str]]
 
 LONGEST_KEY, LONGEST_VALUE = 80, 600
-MONTHS = "January February March April May June July August September October November December"
-WEEKDAYS = "Monday Tuesday Wednesday Thursday Friday Saturday Sunday"
+MONTHS = """
+    January February March April May June July August September October November December
+""".split()
+WEEKDAYS = "Monday Tuesday Wednesday Thursday Friday Saturday Sunday".split()
 
 _LABEL = re.compile(
     rf"^(?P<key>[^:：\n]{{1,{LONGEST_KEY}}}+)[:：]"
@@ -48,7 +50,7 @@ _SMALL = """
     zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen
     sixteen seventeen eighteen nineteen twenty
 """.split()
-_CURRENCIES = {"$": r"us\$|\$|usd|dollars?", "€": "€|eur(?:os?)?", "£": "£|gbp|pounds?"}
+CURRENCIES = {"$": r"us\$|\$|usd|dollars?", "€": "€|eur(?:os?)?", "£": "£|gbp|pounds?"}
 _TIME = re.compile(r"(\d\d?)(?:[:.h]([0-5]\d)(?::00)?)? ?(?:([ap])\.? ?m)?", re.ASCII)
 _DATE = re.compile(
     r"(?:(?P<weekday>(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*)\.?,? )?(?:the )?"
@@ -99,7 +101,7 @@ def parse_quantity(text: str, unit: str = "") -> Fraction | None:
 
 def parse_money(text: str, currency: str = "") -> Fraction | None:
     """`$1,200.50`, `1200.5` or `12 euros`. `currency` is `$`, `€` or `£`; left out, any will do."""
-    signs = _CURRENCIES[currency] if currency else "|".join(_CURRENCIES.values())
+    signs = CURRENCIES[currency] if currency else "|".join(CURRENCIES.values())
     amount = _WORKING.sub("", _bare(text).replace("\\", ""))
     amount = re.sub(f"^([-−]?)(?:{signs}) ?| ?(?:{signs})$", r"\1", amount)
     return None if "$" in amount else parse_number(amount)
@@ -130,7 +132,7 @@ def parse_date(text: str, year: int | None = None) -> date | None:
     if not found:
         return None
     name = found[6] or found[7]
-    named = (n for n, month in enumerate(MONTHS.lower().split(), 1) if month.startswith(name))
+    named = (n for n, month in enumerate(MONTHS, 1) if month.lower().startswith(name))
     try:
         day = date(
             int(found[2] or found[9] or year or 0),
@@ -139,7 +141,7 @@ def parse_date(text: str, year: int | None = None) -> date | None:
         )
     except ValueError:
         return None
-    weekday = WEEKDAYS.lower().split()[day.weekday()]
+    weekday = WEEKDAYS[day.weekday()].lower()
     return day if weekday.startswith(found["weekday"] or "") else None
 
 
@@ -174,8 +176,8 @@ class Expected(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_f
     unit: str = ""
 
     def __post_init__(self) -> None:
-        if self.kind == "money" and self.unit and self.unit not in _CURRENCIES:
-            raise ValueError(f"{self.unit!r} is not one of the currencies {list(_CURRENCIES)}")
+        if self.kind == "money" and self.unit and self.unit not in CURRENCIES:
+            raise ValueError(f"{self.unit!r} is not one of the currencies {list(CURRENCIES)}")
         if not self.key or self.parse(self.value) is None:
             raise ValueError(f"{self.key!r} needs a name and a {self.kind}, not {self.value!r}")
 

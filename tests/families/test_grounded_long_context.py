@@ -7,15 +7,7 @@ import regex
 
 from ds4_assets.episode.jsontext import to_json
 from ds4_assets.families.grounded_long_context import FAMILY
-from tests.support.archives import (
-    DATE,
-    NOUNS,
-    THING,
-    Reader,
-    assert_solves,
-    day,
-    value_of,
-)
+from tests.support.archives import DATE, NOUNS, THING, Reader, assert_solves, day, value_of
 from tests.support.episodes import sample
 
 BUCKETS = [bucket.name for bucket in FAMILY.buckets]

@@ -2,7 +2,7 @@
 
 from datetime import timedelta
 
-from ds4_assets.families._shared.labelled import cash, clock, long_date
+from ds4_assets.families._shared.writing import cash, clock, long_date
 from ds4_assets.grading.values import Expected, parse_date, parse_money, parse_time
 from tests.support.episodes import with_reply
 

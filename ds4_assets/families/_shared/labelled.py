@@ -1,13 +1,10 @@
 """Asking for labelled values, writing them as a reply would, and judging the lines given."""
 
 from collections.abc import Iterable
-from datetime import date, timedelta
-from random import Random
 
 from ds4_assets.episode import Verdict
-from ds4_assets.grading.values import MONTHS, Expected, Lines
+from ds4_assets.grading.values import Expected, Lines
 
-_MONTHS = MONTHS.split()
 _PLACEHOLDERS = {
     "number": "number",
     "money": "amount",
@@ -41,29 +38,3 @@ def form(values: Iterable[Expected]) -> str:
 
 def filled(values: Iterable[Expected]) -> str:
     return "\n".join(expected.line for expected in values)
-
-
-def clock(minutes: int) -> str:
-    return f"{minutes // 60:02}:{minutes % 60:02}"
-
-
-def cash(cents: int, sign: str) -> str:
-    whole, part = divmod(abs(cents), 100)
-    return f"{'-' * (cents < 0)}{sign}{whole:,}{f'.{part:02}' if part else ''}"
-
-
-def some_day(rng: Random) -> date:
-    return date(2026, 1, 1) + timedelta(rng.randrange(4 * 365))
-
-
-def long_date(day: date) -> str:
-    # `strftime` would name the month in the machine's language.
-    return f"{day.day} {_MONTHS[day.month - 1]} {day.year}"
-
-
-def bullets(items: Iterable[str]) -> str:
-    return "\n".join(f"- {item}" for item in items)
-
-
-def capital(text: str) -> str:
-    return text[0].upper() + text[1:]

@@ -1,5 +1,9 @@
-"""Names to dress problems in. None is a common word or holds another, so each can be searched."""
+"""Names and dates to dress problems in."""
 
+from datetime import date, timedelta
+from random import Random
+
+# None is a common word or holds another, so each can be searched for.
 GIVEN_NAMES = """
     Aisha Alejandro Amara Anders Beatriz Bogdan Carmen Chidi Dalia Dmitri Elif Emeka Farah Felix
     Giulia Goran Hassan Hiroshi Ingrid Isabel Jamal Jonas Kavya Keiko Lars Leila Malik Mateo Nadia
@@ -18,3 +22,7 @@ CITIES = """
     Hanoi Izmir Jaipur Kyoto Leeds Lisbon Lyon Malmo Medellin Nairobi Osaka Ottawa Perth Porto Quito
     Riga Seville Tallinn Tampere Toulouse Tunis Turin Utrecht Valencia Vilnius Zagreb
 """.split()
+
+
+def some_day(rng: Random) -> date:
+    return date(2026, 1, 1) + timedelta(rng.randrange(4 * 365))

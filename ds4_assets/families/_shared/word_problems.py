@@ -1,7 +1,7 @@
-"""What word problems are written with, and small pieces of English for any family."""
+"""What the mathematics and science families draw and word their questions with."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from decimal import Decimal
 from fractions import Fraction
 from inspect import getdoc
@@ -55,20 +55,6 @@ def asking(
 
 def phrased(rng: Random, text: str) -> str:
     return _ALTERNATIVES.sub(lambda options: rng.choice(options[1].split("|")), text)
-
-
-def listed(items: Iterable[object], last: str = "and") -> str:
-    *first, final = map(str, items)
-    return f"{', '.join(first)} {last} {final}" if first else final
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number} {noun}{'' if number == 1 else 's'}"
-
-
-def ordinal(number: int) -> str:
-    ending = "th" if 11 <= number % 100 <= 13 else {1: "st", 2: "nd", 3: "rd"}.get(number % 10)
-    return f"{number}{ending or 'th'}"
 
 
 def decimal(value: Fraction | int) -> str:

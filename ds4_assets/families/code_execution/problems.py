@@ -4,6 +4,7 @@ from random import Random
 from typing import Any
 
 from ds4_assets.episode import Level, Problem, Step, call
+from ds4_assets.families._shared.writing import fenced
 from ds4_assets.families.code_execution.suite import Suite, build_suite
 from ds4_assets.families.code_execution.template import Template, Variant
 from ds4_assets.families.code_execution.verifier import Case, CodeContract
@@ -47,10 +48,10 @@ def make_problem(template: Template, rng: Random, level: Level) -> Problem:
         request,
         template.story.replace("$top", f"{template.tops[level]:,}"),
         "\n- ".join([rng.choice(RULE_HEADINGS), *variant.rules]),
-        f"Examples:\n{_fenced(examples)}",
+        f"Examples:\n{_python(examples)}",
     ]
     if repair:
-        parts.append(f"The current code:\n{_fenced(suite.flawed.source(name))}")
+        parts.append(f"The current code:\n{_python(suite.flawed.source(name))}")
         parts.append("Reply with the whole corrected code.")
     steps: list[Step] = []
     starts_wrong = repair or (has_tool and rng.random() < 0.4)
@@ -72,7 +73,7 @@ def make_problem(template: Template, rng: Random, level: Level) -> Problem:
             tests=suite.hidden,
             tools=["run_python"] * has_tool,
         ),
-        solution=[*steps, f"{account}\n\n{_fenced(variant.source(name))}"],
+        solution=[*steps, f"{account}\n\n{_python(variant.source(name))}"],
     )
 
 
@@ -84,8 +85,8 @@ def draw_variant(template: Template, rng: Random, level: Level) -> tuple[Variant
     raise RuntimeError(f"no variant has rules that all matter: {template.about}")
 
 
-def _fenced(code: str) -> str:
-    return f"```python\n{code}\n```"
+def _python(code: str) -> str:
+    return fenced(code, "python")
 
 
 def _invocation(name: str, arguments: list[Any]) -> str:

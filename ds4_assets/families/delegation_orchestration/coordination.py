@@ -5,7 +5,7 @@ from random import Random
 
 from ds4_assets.episode import Level, Problem, ToolCall, bucket, call
 from ds4_assets.families._shared.names import CITIES, FAMILY_NAMES, GIVEN_NAMES
-from ds4_assets.families._shared.word_problems import listed
+from ds4_assets.families._shared.writing import listed
 from ds4_assets.families.delegation_orchestration.job import RUBRIC, Job, assign
 from ds4_assets.families.delegation_orchestration.ledgers import (
     TRADES,
@@ -40,15 +40,15 @@ def route_to_specialists(rng: Random, level: Level) -> Problem:
     """Match three different sub-tasks to the right workers on a roster, and net their results."""
     title, *items = rng.choice(BALANCES)
     city, elsewhere = rng.sample(CITIES, 2)
-    months, signs, job = MONTHS.split(), rng.sample(CALL_SIGNS, 9), Job(rng)
+    signs, job = rng.sample(CALL_SIGNS, 9), Job(rng)
     first = rng.randrange(10)
-    month, columns = rng.choice(months[first : first + 3]), ["month", "status", "amount"]
+    month, columns = rng.choice(MONTHS[first : first + 3]), ["month", "status", "amount"]
     tests: list[tuple[str, str, object]] = [("month", "=", month)]
     tests += [("status", "!=", "void")] * (level > 0)
 
     def ledger(low: int, high: int) -> tuple[str, int]:
         count = level.pick(6, 9, 12)
-        when = rng.choices(months[first : first + 3], k=count) + [month] * 3
+        when = rng.choices(MONTHS[first : first + 3], k=count) + [month] * 3
         statuses = ["cleared", "pending", "void"][: level.pick(2, 3, 3)]
         states = [*rng.choices(statuses, k=count), "cleared", "pending", statuses[-1]]
         rows = list(zip(when, states, rng.choices(range(low, high), k=count + 3), strict=True))

@@ -5,7 +5,7 @@ from random import Random
 
 from ds4_assets.episode import Level, Problem, bucket
 from ds4_assets.families._shared.names import CITIES, FAMILY_NAMES
-from ds4_assets.families._shared.word_problems import listed
+from ds4_assets.families._shared.writing import listed
 from ds4_assets.families.delegation_orchestration.job import RUBRIC, Job, Line, assign
 from ds4_assets.families.delegation_orchestration.ledgers import (
     MONEY_TRADES,
@@ -219,7 +219,7 @@ def failover(rng: Random, level: Level) -> Problem:
     trade = rng.choice(TRADES)
     rows, job = choose_selection(rng, trade, level.pick(1, 2, 2)), Job(rng)
     tables = _distinct_totals(rng, level, rows)
-    day, month = rng.randint(12, 28), rng.choice(MONTHS.split())
+    day, month = rng.randint(12, 28), rng.choice(MONTHS)
     fresh = {"complete_up_to": f"{day} {month}"}
     troubles = level.pick(["down", "", ""], ["down", "busy", ""], ["stale", "stale", "busy"])
     rng.shuffle(troubles)

@@ -6,6 +6,7 @@ from typing import Annotated
 import msgspec
 
 from ds4_assets.episode import Contract, Episode, Verdict
+from ds4_assets.families._shared.labelled import judge_each
 from ds4_assets.families.delegation_orchestration.workers import Worker
 from ds4_assets.grading.terms import Terms
 from ds4_assets.grading.values import Expected, labelled_lines
@@ -42,10 +43,7 @@ def verify(contract: DelegationContract, episode: Episode) -> Verdict:
         report, summary = report[: labels[-1].start()], report[labels[-1].end() :]
     lines = labelled_lines(report)
     parts = {"delegation": _delegation(contract, episode)}
-    for expected in contract.results + contract.merged:
-        outcome, given = expected.check(lines)
-        wrong = Verdict.reject(outcome, f"expected {expected.value}", given)
-        parts[expected.key] = Verdict.accept(given) if outcome == "ok" else wrong
+    parts |= judge_each(contract.results + contract.merged, lines)
     parts["summary"] = _summary(contract, summary)
     return Verdict.all_of(parts)
 

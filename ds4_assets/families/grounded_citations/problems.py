@@ -24,8 +24,7 @@ from ds4_assets.families._shared.archive.trails import (
     lay_versions,
     trail_question,
 )
-from ds4_assets.families._shared.labelled import capital
-from ds4_assets.families._shared.word_problems import listed
+from ds4_assets.families._shared.writing import capital, listed
 from ds4_assets.grading.citations import Style
 from ds4_assets.grading.values import Expected
 

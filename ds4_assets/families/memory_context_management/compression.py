@@ -4,8 +4,8 @@ from datetime import timedelta
 from random import Random
 
 from ds4_assets.episode import Level, Problem, bucket
-from ds4_assets.families._shared.labelled import bullets, long_date, some_day
-from ds4_assets.families._shared.word_problems import listed
+from ds4_assets.families._shared.names import some_day
+from ds4_assets.families._shared.writing import bullets, listed, long_date
 from ds4_assets.families.memory_context_management.records import Records, exchange
 from ds4_assets.families.memory_context_management.verifier import Turn
 

@@ -3,7 +3,7 @@
 from random import Random
 
 from ds4_assets.episode import Level, Problem, bucket
-from ds4_assets.families._shared.labelled import bullets
+from ds4_assets.families._shared.writing import bullets
 from ds4_assets.families.memory_context_management.records import Records, blanks, exchange
 from ds4_assets.families.memory_context_management.verifier import Turn
 from ds4_assets.grading.values import Expected

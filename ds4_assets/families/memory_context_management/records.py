@@ -5,9 +5,9 @@ from random import Random
 from typing import NamedTuple
 
 from ds4_assets.episode import Problem
-from ds4_assets.families._shared.labelled import capital, filled
+from ds4_assets.families._shared.labelled import filled
 from ds4_assets.families._shared.names import CITIES, FAMILY_NAMES, GIVEN_NAMES
-from ds4_assets.families._shared.word_problems import listed
+from ds4_assets.families._shared.writing import capital, listed
 from ds4_assets.families.memory_context_management.verifier import MemoryContract, Turn
 from ds4_assets.grading.text import words
 from ds4_assets.grading.values import Expected

@@ -5,8 +5,9 @@ from random import Random
 from typing import NamedTuple
 
 from ds4_assets.episode import Level, Problem, bucket
-from ds4_assets.families._shared.labelled import bullets, filled
+from ds4_assets.families._shared.labelled import filled
 from ds4_assets.families._shared.names import CITIES
+from ds4_assets.families._shared.writing import bullets
 from ds4_assets.families.memory_context_management.records import (
     Records,
     blanks,

@@ -31,8 +31,7 @@ class MemoryContract(Contract, kw_only=True):
     turns: list[Turn]
 
     def __post_init__(self) -> None:
-        if len(self.turns) != len(self.user_turns) + 1:
-            raise ValueError("`turns` needs one entry for each reply")
+        self.require_one_per_reply("turns")
 
 
 def verify(contract: MemoryContract, episode: Episode) -> Verdict:

@@ -6,6 +6,7 @@ from random import Random
 from typing import TypeVar
 
 from ds4_assets.episode import Level
+from ds4_assets.families._shared.writing import clock
 from ds4_assets.families.multilingual_multi_turn.script import (
     Exchange,
     Line,
@@ -148,17 +149,13 @@ def workplaces(rng: Random, level: Level, gaps: bool = False) -> Script:
     return script
 
 
-def _clock(minutes: int) -> str:
-    return f"{minutes // 60:02}:{minutes % 60:02}"
-
-
 def flights(rng: Random, level: Level, asked: int | None = None) -> Script:
     cities = rng.sample(_CITIES, level.pick(3, 4, 5))
     facts, script, lands = [say("flights")], [], {}
     for city in cities:
         leaves, length = rng.randrange(360, 840, level.pick(15, 5, 1)), rng.choice(_MINUTES)
         lands[city] = leaves + length
-        facts.append(say("flight", city=city, time=_clock(leaves), n=length))
+        facts.append(say("flight", city=city, time=clock(leaves), n=length))
     for turn in _turns(level):
         # A flight is delayed at most once a turn, so all land before midnight.
         for city in rng.sample(cities, len(_changes(level))) if turn else []:
@@ -166,7 +163,7 @@ def flights(rng: Random, level: Level, asked: int | None = None) -> Script:
             lands[city] += delay
             facts.append(say("delayed", city=city, n=delay))
         wanted = _some(rng, cities, city, asked)
-        script.append(Exchange(facts, [ask("arrival", _clock(lands[c]), city=c) for c in wanted]))
+        script.append(Exchange(facts, [ask("arrival", clock(lands[c]), city=c) for c in wanted]))
         facts = []
     return script
 

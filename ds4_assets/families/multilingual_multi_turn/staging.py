@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from random import Random
 
 from ds4_assets.episode import Problem
+from ds4_assets.families._shared.writing import bullets
 from ds4_assets.families.multilingual_multi_turn.phrasebook import Phrasebook, phrasebook
 from ds4_assets.families.multilingual_multi_turn.script import Exchange, Line, Word, say
 from ds4_assets.families.multilingual_multi_turn.verifier import MultilingualContract, Turn
@@ -82,7 +83,7 @@ def _reply(rng: Random, exchange: Exchange, book: Phrasebook, sentences: int) ->
         for place, answer in enumerate(question.answers, 1)
     ]
     if not sentences:
-        return "\n".join(f"- {sentence}" for sentence in told)
+        return bullets(told)
     return book.join(told + rng.sample(book.lines["basis"], sentences - len(told)))
 
 

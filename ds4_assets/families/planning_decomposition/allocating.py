@@ -4,9 +4,8 @@ from itertools import combinations
 from random import Random
 
 from ds4_assets.episode import Level, Problem, bucket
-from ds4_assets.families._shared.labelled import bullets
 from ds4_assets.families._shared.names import GIVEN_NAMES
-from ds4_assets.families._shared.word_problems import counted, listed
+from ds4_assets.families._shared.writing import bullets, counted, listed
 from ds4_assets.families.planning_decomposition.briefs import RUBRIC, brief
 from ds4_assets.families.planning_decomposition.goals import Packing, Rota, Selection
 from ds4_assets.grading.values import WEEKDAYS
@@ -68,7 +67,7 @@ def load_packing(rng: Random, level: Level) -> Problem:
 @bucket(RUBRIC)
 def staff_rota(rng: Random, level: Level) -> Problem:
     """Staff each day from those who are free, within limits on rest and workload, and cost it."""
-    days, per_day = WEEKDAYS.split()[: level.pick(5, 6, 7)], level.pick(1, 2, 2)
+    days, per_day = WEEKDAYS[: level.pick(5, 6, 7)], level.pick(1, 2, 2)
     people, most = rng.sample(GIVEN_NAMES, level.pick(3, 6, 5)), level.pick(2, 2, 3)
     choice: dict[str, list[str]] = {}
     while len(choice) < len(days):

@@ -6,7 +6,7 @@ from typing import Any
 
 from ds4_assets.episode import Problem
 from ds4_assets.families._shared.labelled import blank, filled, form
-from ds4_assets.families._shared.word_problems import listed
+from ds4_assets.families._shared.writing import listed, numbered
 from ds4_assets.families.planning_decomposition.goals import Choice, Goal
 from ds4_assets.families.planning_decomposition.verifier import (
     FEWEST_STEPS,
@@ -52,11 +52,10 @@ def brief(
     closing = rng.choice(CLOSINGS).format(listed([f'"{term}"' for term in terms]))
     asked = "".join(f"{blank(label, listing)}\n" for label in choice) + form(figures)
     given = "".join(f"{label}: {', '.join(names)}\n" for label, names in choice.items())
-    plan = "\n".join(f"{number}. {step}" for number, step in enumerate(steps, 1))
     return Problem(
         identity=identity,
         system=SYSTEM,
         prompt=f"{text}\n\n{closing}\n{asked}",
         contract=PlanContract(terms=terms, values=list(values), goal=goal),
-        solution=[f"## Plan\n{plan}\n\n## Deliverable\n{given}{filled(figures)}"],
+        solution=[f"## Plan\n{numbered(steps)}\n\n## Deliverable\n{given}{filled(figures)}"],
     )

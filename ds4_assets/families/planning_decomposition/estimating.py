@@ -3,8 +3,7 @@
 from random import Random
 
 from ds4_assets.episode import Level, Problem, bucket
-from ds4_assets.families._shared.labelled import bullets, capital, cash, clock
-from ds4_assets.families._shared.word_problems import listed
+from ds4_assets.families._shared.writing import bullets, capital, cash, clock, listed
 from ds4_assets.families.planning_decomposition.briefs import RUBRIC, brief
 from ds4_assets.grading.values import Expected
 

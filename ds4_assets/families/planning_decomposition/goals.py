@@ -9,7 +9,7 @@ import msgspec
 
 from ds4_assets.episode import Verdict
 from ds4_assets.families._shared.labelled import judge_each
-from ds4_assets.grading.values import Expected, Lines, parse_list, plain, read_value
+from ds4_assets.grading.values import CURRENCIES, Expected, Lines, parse_list, plain, read_value
 
 Pair = tuple[str, str]
 # The names that a deliverable lists under each of its labels.
@@ -176,7 +176,7 @@ class Rota(_Goal):
 
     def __post_init__(self) -> None:
         self._refer(*self.free.values())
-        if self.currency not in ("$", "€", "£") or min(self.per_day, self.most_days) < 1:
+        if self.currency not in CURRENCIES or min(self.per_day, self.most_days) < 1:
             raise ValueError("a rota needs a known currency and positive counts")
 
     def labels(self) -> Sequence[str]:
@@ -217,7 +217,7 @@ class Selection(_Goal):
 
     def __post_init__(self) -> None:
         self._refer(*self.apart)
-        if self.currency not in ("$", "€", "£") or self.target < 1:
+        if self.currency not in CURRENCIES or self.target < 1:
             raise ValueError("a selection needs a known currency and a positive target")
 
     def labels(self) -> Sequence[str]:

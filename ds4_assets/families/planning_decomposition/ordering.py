@@ -4,8 +4,7 @@ from itertools import combinations
 from random import Random
 
 from ds4_assets.episode import Level, Problem, bucket
-from ds4_assets.families._shared.labelled import bullets
-from ds4_assets.families._shared.word_problems import counted, listed
+from ds4_assets.families._shared.writing import bullets, counted, listed
 from ds4_assets.families.planning_decomposition.briefs import RUBRIC, brief
 from ds4_assets.families.planning_decomposition.goals import Pair, Route, Sequencing
 from ds4_assets.grading.values import Expected

@@ -1,16 +1,12 @@
 """Inheritance, populations and enzymes."""
 
 from fractions import Fraction
-from math import (
-    comb,
-    log,
-    prod,
-    sqrt,
-)
+from math import comb, log, prod, sqrt
 from random import Random
 
 from ds4_assets.episode import Level
-from ds4_assets.families._shared.word_problems import Question, counted, listed
+from ds4_assets.families._shared.word_problems import Question
+from ds4_assets.families._shared.writing import counted, listed
 from ds4_assets.families.science_verifiable.posing import reading, science_bucket
 
 _ORGANISMS = ["pea plants", "fruit flies", "mice", "maize plants", "guppies", "tomato plants"]

@@ -4,7 +4,8 @@ from math import log10, sqrt
 from random import Random
 
 from ds4_assets.episode import Level
-from ds4_assets.families._shared.word_problems import Question, counted, listed
+from ds4_assets.families._shared.word_problems import Question
+from ds4_assets.families._shared.writing import counted, listed
 from ds4_assets.families.science_verifiable.posing import reading, science_bucket
 from ds4_assets.families.science_verifiable.substances import (
     COMPOUNDS,

@@ -4,7 +4,8 @@ from math import fsum, log, pi, sqrt
 from random import Random
 
 from ds4_assets.episode import Level
-from ds4_assets.families._shared.word_problems import Question, listed
+from ds4_assets.families._shared.word_problems import Question
+from ds4_assets.families._shared.writing import listed
 from ds4_assets.families.science_verifiable.posing import gravity, reading, science_bucket
 
 _METALS = {"copper": 0.385, "aluminium": 0.897, "iron": 0.449, "silver": 0.235, "zinc": 0.388}

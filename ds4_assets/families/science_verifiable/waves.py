@@ -3,7 +3,8 @@
 from random import Random
 
 from ds4_assets.episode import Level
-from ds4_assets.families._shared.word_problems import Question, listed
+from ds4_assets.families._shared.word_problems import Question
+from ds4_assets.families._shared.writing import listed
 from ds4_assets.families.science_verifiable.posing import reading, science_bucket
 
 

@@ -5,9 +5,8 @@ from functools import partial
 from random import Random
 
 from ds4_assets.episode import Level, Problem, bucket
-from ds4_assets.families._shared.labelled import bullets, cash, clock, long_date, some_day
-from ds4_assets.families._shared.names import CITIES, GIVEN_NAMES
-from ds4_assets.families._shared.word_problems import counted, listed
+from ds4_assets.families._shared.names import CITIES, GIVEN_NAMES, some_day
+from ds4_assets.families._shared.writing import bullets, cash, clock, counted, listed, long_date
 from ds4_assets.families.stateful_dialogue.scenario import (
     Change,
     Question,

@@ -6,9 +6,8 @@ from operator import itemgetter
 from random import Random
 
 from ds4_assets.episode import Level, Problem, bucket
-from ds4_assets.families._shared.labelled import bullets, capital, cash
 from ds4_assets.families._shared.names import CITIES, GIVEN_NAMES
-from ds4_assets.families._shared.word_problems import listed
+from ds4_assets.families._shared.writing import bullets, capital, cash, listed
 from ds4_assets.families.stateful_dialogue.scenario import (
     Change,
     Question,

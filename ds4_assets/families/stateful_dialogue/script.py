@@ -4,7 +4,7 @@ from random import Random
 
 from ds4_assets.episode import Level, Problem
 from ds4_assets.families._shared.labelled import filled, form
-from ds4_assets.families._shared.word_problems import listed
+from ds4_assets.families._shared.writing import listed
 from ds4_assets.families.stateful_dialogue.scenario import Change, Question, Scenario, State
 from ds4_assets.families.stateful_dialogue.verifier import DialogueContract
 from ds4_assets.grading.values import Expected

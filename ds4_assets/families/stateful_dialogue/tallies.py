@@ -4,9 +4,8 @@ from functools import partial
 from random import Random
 
 from ds4_assets.episode import Level, Problem, bucket
-from ds4_assets.families._shared.labelled import bullets, capital
 from ds4_assets.families._shared.names import CITIES, GIVEN_NAMES
-from ds4_assets.families._shared.word_problems import counted
+from ds4_assets.families._shared.writing import bullets, capital, counted
 from ds4_assets.families.stateful_dialogue.scenario import (
     Change,
     Question,

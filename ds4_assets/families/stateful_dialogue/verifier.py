@@ -9,7 +9,8 @@ class DialogueContract(Contract, kw_only=True):
     answers: list[list[Expected]]
 
     def __post_init__(self) -> None:
-        if len(self.answers) != len(self.user_turns) + 1 or not all(self.answers):
+        self.require_one_per_reply("answers")
+        if not all(self.answers):
             raise ValueError("`answers` needs at least one value for each turn")
         if any(len({value.key for value in turn}) < len(turn) for turn in self.answers):
             raise ValueError("a turn asks for one label twice")

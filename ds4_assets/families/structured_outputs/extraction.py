@@ -4,6 +4,7 @@ from operator import itemgetter
 from random import Random
 
 from ds4_assets.episode import Level, Problem, bucket
+from ds4_assets.families._shared.writing import listed, numbered
 from ds4_assets.families.structured_outputs.layouts import Layout, draw_layout
 from ds4_assets.families.structured_outputs.posing import (
     DROP_THE_REST,
@@ -14,14 +15,7 @@ from ds4_assets.families.structured_outputs.posing import (
     rubric,
 )
 from ds4_assets.families.structured_outputs.schemas import Json, closed
-from ds4_assets.families.structured_outputs.subjects import (
-    ROLES,
-    SUBJECTS,
-    Field,
-    Subject,
-    listed,
-    person,
-)
+from ds4_assets.families.structured_outputs.subjects import ROLES, SUBJECTS, Field, Subject, person
 from ds4_assets.families.structured_outputs.verifier import Format
 
 _BY_ID = "in ascending order of id"
@@ -134,9 +128,8 @@ def apply_corrections(rng: Random, level: Level) -> Problem:
         lead = rng.choice(["Correction:", "I checked, and", "That is out of date:", "In fact,"])
         thread.append(f"{person(rng)}: {lead} {records[which]['id']} {field.say(value)}.")
     thread += [f"{person(rng)}: Message {n} was a mistake, please ignore it." for n in withdrawn]
-    numbered = "\n".join(f"{number}. {line}" for number, line in enumerate(thread, 1))
     lead = "These messages came later, oldest first. Each correction replaces the field's value."
-    texts = _all_of_them(rng, layout), notes, f"{lead}\n{numbered}"
+    texts = _all_of_them(rng, layout), notes, f"{lead}\n{numbered(thread)}"
     return pose(rng, format, subject.plural, layout.schema(), _in_order(layout, records), *texts)
 
 

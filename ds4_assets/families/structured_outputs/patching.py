@@ -3,8 +3,9 @@
 from random import Random
 
 from ds4_assets.episode import Level, Problem, bucket
+from ds4_assets.families._shared.writing import fenced
 from ds4_assets.families.structured_outputs.layouts import draw_layout
-from ds4_assets.families.structured_outputs.posing import NESTING, fenced, pose, rubric, show
+from ds4_assets.families.structured_outputs.posing import NESTING, pose, rubric, show
 from ds4_assets.families.structured_outputs.schemas import Json
 from ds4_assets.families.structured_outputs.writers import one_line
 

@@ -5,6 +5,7 @@ from random import Random
 from typing import Any, get_args
 
 from ds4_assets.episode import Problem
+from ds4_assets.families._shared.writing import fenced
 from ds4_assets.families.structured_outputs.schemas import Json, array, closed
 from ds4_assets.families.structured_outputs.verifier import Fence, Format, StructuredContract
 from ds4_assets.families.structured_outputs.writers import one_line, write
@@ -76,10 +77,6 @@ def document(format: Format, name: str, schema: Json, data: Any) -> tuple[Json, 
 def show(format: Format, name: str, data: Any) -> str:
     schema, data = document(format, name, {}, data)
     return fenced(write(data, format, schema), format)
-
-
-def fenced(text: str, label: str = "") -> str:
-    return f"```{label}\n{text}\n```"
 
 
 def pose(

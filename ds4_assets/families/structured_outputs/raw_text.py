@@ -4,20 +4,13 @@ from datetime import date
 from random import Random
 
 from ds4_assets.episode import Level, Problem, bucket
+from ds4_assets.families._shared.writing import clock, fenced, listed
 from ds4_assets.families.structured_outputs import schemas
 from ds4_assets.families.structured_outputs.layouts import Layout, nested_layout
-from ds4_assets.families.structured_outputs.posing import (
-    FORMATS,
-    fenced,
-    pose,
-    rubric,
-)
+from ds4_assets.families.structured_outputs.posing import FORMATS, pose, rubric
 from ds4_assets.families.structured_outputs.schemas import Json, closed
-from ds4_assets.families.structured_outputs.subjects import (
-    MONTHS,
-    SUBJECTS,
-    listed,
-)
+from ds4_assets.families.structured_outputs.subjects import SUBJECTS
+from ds4_assets.grading.values import MONTHS
 
 _AWKWARD = [
     *("NO", "null", "true", "~", "007", "1e3", "0x1F", "12:30", "3.10", "2026-01-02", "- none -"),
@@ -119,8 +112,8 @@ def summarise_log(rng: Random, level: Level) -> Problem:
         if worked:
             rows[name][field.name] = value
         result = "ok" if worked else rng.choice(["timeout", "denied", "conflict"])
-        clock = f"{at // 3600:02}:{at // 60 % 60:02}:{at % 60:02}"
-        lines.append(f"{clock} update id={name} {field.name}={value} result={result}")
+        stamp = f"{clock(at // 60)}:{at % 60:02}"
+        lines.append(f"{stamp} update id={name} {field.name}={value} result={result}")
     if level is Level.hard:
         rng.shuffle(lines)
     request = rng.choice(

@@ -5,13 +5,13 @@ from random import Random
 from typing import Any
 
 from ds4_assets.episode import Level, Problem, bucket
+from ds4_assets.families._shared.writing import fenced
 from ds4_assets.families.structured_outputs import schemas
 from ds4_assets.families.structured_outputs.layouts import draw_layout, nested_layout
 from ds4_assets.families.structured_outputs.posing import (
     FORMATS,
     TYPED,
     document,
-    fenced,
     pose,
     rubric,
     show,

@@ -7,14 +7,13 @@ from random import Random
 from typing import Any
 
 from ds4_assets.families._shared.names import CITIES, FAMILY_NAMES, GIVEN_NAMES
+from ds4_assets.families._shared.writing import listed, long_date
 from ds4_assets.families.structured_outputs import schemas
 from ds4_assets.families.structured_outputs.schemas import Json
 
 ROLES = ["kind", "count", "amount", "day", "flag", "person", "city", "tags"]
 # The roles that fit in a table's cell.
 SCALARS = ROLES[:-1]
-MONTHS = """January February March April May June July August September October November
-    December""".split()
 
 
 @dataclass(frozen=True)
@@ -65,8 +64,7 @@ class Field:
         elif self.role == "amount":
             value = f"{value:,.2f}"
         elif self.role == "day":
-            day = date.fromisoformat(value)
-            value = f"{day.day} {MONTHS[day.month - 1]} {day.year}"
+            value = long_date(date.fromisoformat(value))
         return self.clause.format(value)
 
 
@@ -100,10 +98,6 @@ class Subject:
 
 def person(rng: Random) -> str:
     return f"{rng.choice(GIVEN_NAMES)} {rng.choice(FAMILY_NAMES)}"
-
-
-def listed(parts: list[str]) -> str:
-    return " and ".join(filter(None, [", ".join(parts[:-1]), parts[-1]]))
 
 
 def _subject(block: str) -> Subject:

@@ -6,6 +6,7 @@ from random import Random
 
 from ds4_assets.episode import Level, Problem, bucket
 from ds4_assets.families._shared.names import CITIES
+from ds4_assets.families._shared.writing import listed
 from ds4_assets.families.structured_outputs import schemas
 from ds4_assets.families.structured_outputs.posing import (
     DROP_THE_REST,
@@ -16,7 +17,7 @@ from ds4_assets.families.structured_outputs.posing import (
     show,
 )
 from ds4_assets.families.structured_outputs.schemas import Json, array, closed
-from ds4_assets.families.structured_outputs.subjects import SUBJECTS, Subject, listed, person
+from ds4_assets.families.structured_outputs.subjects import SUBJECTS, Subject, person
 
 
 def _grouped(rows: list[Json], column: str) -> dict[str, list[Json]]:

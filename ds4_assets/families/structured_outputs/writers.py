@@ -1,7 +1,5 @@
 """Writing JSON data in each format, for sources and for reference answers."""
 
-import csv
-import io
 import re
 from html import escape
 from typing import Any
@@ -9,6 +7,7 @@ from typing import Any
 import msgspec
 
 from ds4_assets.episode.jsontext import to_json
+from ds4_assets.families._shared.writing import csv_file
 from ds4_assets.families.structured_outputs.verifier import Format
 from ds4_assets.grading.strict_formats import Schema, is_attribute
 
@@ -27,11 +26,8 @@ def write(data: Any, format: Format, schema: Schema) -> str:
 
 
 def write_csv(rows: list[dict[str, Any]]) -> str:
-    text = io.StringIO()
-    table = csv.writer(text, lineterminator="\n")
-    table.writerow(rows[0])
-    table.writerows(["" if cell is None else _text(cell) for cell in row.values()] for row in rows)
-    return text.getvalue().removesuffix("\n")
+    cells = (["" if cell is None else _text(cell) for cell in row.values()] for row in rows)
+    return csv_file(rows[0], cells).removesuffix("\n")
 
 
 def one_line(data: Any) -> str:

@@ -5,6 +5,7 @@ from collections import Counter
 from fractions import Fraction
 
 from ds4_assets.episode import Verdict
+from ds4_assets.families._shared.writing import clock
 from ds4_assets.families.tool_call_schema_adherence.contract import NO_TOOL, Closing
 from ds4_assets.grading.numbers import parse_number
 from ds4_assets.grading.text import count_phrase
@@ -64,7 +65,7 @@ def _bare(text: str) -> str:
 def _value(text: str) -> Fraction | str:
     text = _bare(text)
     if ":" in text and (minutes := parse_time(text)) is not None:
-        return f"{minutes // 60:02}:{minutes % 60:02}"
+        return clock(minutes)
     number = parse_number(text)
     return text if number is None else number
 

@@ -47,8 +47,7 @@ class ToolContract(Contract, kw_only=True):
     calls: Calls = "needed"
 
     def __post_init__(self) -> None:
-        if len(self.closings) != len(self.user_turns) + 1:
-            raise ValueError("there must be one closing for each reply")
+        self.require_one_per_reply("closings")
         changes = self.final_files or self.final_tables or any(self.final_state.values())
         if self.closings[-1].kind in ("done", "question") and not changes:
             raise ValueError("the contract expects neither a change nor an answer")

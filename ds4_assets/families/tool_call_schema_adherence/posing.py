@@ -6,7 +6,7 @@ from typing import Any
 
 from ds4_assets.episode import Problem, Step, Tool, ToolCall, call
 from ds4_assets.episode.jsontext import digest
-from ds4_assets.families._shared.word_problems import listed
+from ds4_assets.families._shared.writing import listed
 from ds4_assets.families.tool_call_schema_adherence.contract import ToolContract
 from ds4_assets.families.tool_call_schema_adherence.toolbox import TOOLBOX
 from ds4_assets.families.tool_call_schema_adherence.verifier import MOST_FAILURES

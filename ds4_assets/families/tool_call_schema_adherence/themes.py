@@ -1,11 +1,9 @@
 """Subject matter for files and tables."""
 
-import csv
-import io
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from datetime import date, timedelta
 from random import Random
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from ds4_assets.families._shared.names import FAMILY_NAMES, GIVEN_NAMES
 
@@ -109,9 +107,3 @@ def some_settings(rng: Random, count: int) -> dict[str, int]:
 
 def lines(items: Iterable[str]) -> str:
     return "".join(f"{item}\n" for item in items)
-
-
-def csv_file(header: Sequence[str], rows: Iterable[Sequence[Any]]) -> str:
-    text = io.StringIO()
-    csv.writer(text, lineterminator="\n").writerows([header, *rows])
-    return text.getvalue()

@@ -6,13 +6,9 @@ from math import gcd
 from random import Random
 
 from ds4_assets.episode import Level
-from ds4_assets.families._shared.word_problems import Question, counted, decimal, listed
-from ds4_assets.families.verifiable_math.posing import (
-    dollars,
-    math_bucket,
-    nonzero,
-    terms,
-)
+from ds4_assets.families._shared.word_problems import Question, decimal
+from ds4_assets.families._shared.writing import counted, listed
+from ds4_assets.families.verifiable_math.posing import dollars, math_bucket, nonzero, terms
 
 _GOODS = [
     ("A café's receipts show", ["coffee", "scone", "salad", "smoothie"]),

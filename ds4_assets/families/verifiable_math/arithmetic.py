@@ -7,11 +7,9 @@ from random import Random
 
 from ds4_assets.episode import Level
 from ds4_assets.families._shared.names import GIVEN_NAMES
-from ds4_assets.families._shared.word_problems import Question, listed
-from ds4_assets.families.verifiable_math.posing import (
-    math_bucket,
-    proper_fraction,
-)
+from ds4_assets.families._shared.word_problems import Question
+from ds4_assets.families._shared.writing import listed
+from ds4_assets.families.verifiable_math.posing import math_bucket, proper_fraction
 
 _BINDING = {"+": 1, "-": 1, "×": 2, "÷": 2}
 _ATOM = 3

@@ -6,7 +6,8 @@ from random import Random
 
 from ds4_assets.episode import Level
 from ds4_assets.families._shared.names import GIVEN_NAMES
-from ds4_assets.families._shared.word_problems import Question, counted, listed
+from ds4_assets.families._shared.word_problems import Question
+from ds4_assets.families._shared.writing import counted, listed
 from ds4_assets.families.verifiable_math.posing import math_bucket, terms
 
 

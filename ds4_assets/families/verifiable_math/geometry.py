@@ -6,10 +6,9 @@ from math import gcd, isqrt
 from random import Random
 
 from ds4_assets.episode import Level
-from ds4_assets.families._shared.word_problems import Question, counted, listed
-from ds4_assets.families.verifiable_math.posing import (
-    math_bucket,
-)
+from ds4_assets.families._shared.word_problems import Question
+from ds4_assets.families._shared.writing import counted, listed
+from ds4_assets.families.verifiable_math.posing import math_bucket
 
 # Directions in anticlockwise order, each less than a quarter turn from the next.
 _RAYS = [(1, 0), (2, 1), (1, 2), (0, 1), (-1, 2), (-2, 1), (-1, 0), (-2, -1), (-1, -2), (0, -1)]

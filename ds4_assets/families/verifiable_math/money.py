@@ -3,11 +3,13 @@
 from fractions import Fraction
 from itertools import accumulate
 from math import floor, lcm, prod
+from operator import mul
 from random import Random
 
 from ds4_assets.episode import Level
 from ds4_assets.families._shared.names import GIVEN_NAMES
-from ds4_assets.families._shared.word_problems import Question, decimal, listed, ordinal
+from ds4_assets.families._shared.word_problems import Question, decimal
+from ds4_assets.families._shared.writing import listed, ordinal
 from ds4_assets.families.verifiable_math.posing import dollars, in_whole_cents, math_bucket
 
 _SHOPS = {
@@ -78,7 +80,7 @@ def successive_percentages(rng: Random, level: Level) -> Question | None:
     changes = [rng.choice([-1, 1]) * rng.choice(sizes) for _ in range(level.pick(2, 3, 5))]
     factors = [1 + Fraction(change, 100) for change in changes]
     # The smallest price that stays in whole cents all the way.
-    step = lcm(*((100 * f).denominator for f in accumulate(factors, lambda a, b: a * b)), 5)
+    step = lcm(*((100 * f).denominator for f in accumulate(factors, mul)), 5)
     if step > 2500:
         return None
     start = step * rng.randint(100 // step + 1, 5000 // step)

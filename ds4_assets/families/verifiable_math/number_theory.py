@@ -5,7 +5,8 @@ from math import lcm, prod
 from random import Random
 
 from ds4_assets.episode import Level
-from ds4_assets.families._shared.word_problems import Question, listed
+from ds4_assets.families._shared.word_problems import Question
+from ds4_assets.families._shared.writing import listed
 from ds4_assets.families.verifiable_math.posing import math_bucket
 
 _PRIMES = [2, 3, 5, 7, 11, 13]

@@ -7,6 +7,7 @@ from random import Random
 
 from ds4_assets.episode import Problem
 from ds4_assets.families._shared.word_problems import Question, asking, decimal, phrased
+from ds4_assets.families._shared.writing import cash
 from ds4_assets.families.verifiable_math.verifier import MathContract
 
 _EXACT = (
@@ -43,8 +44,7 @@ math_bucket = partial(
 
 
 def dollars(amount: Fraction | int) -> str:
-    whole, cents = divmod(int(amount * 100), 100)
-    return f"${whole:,}.{cents:02}" if cents else f"${whole:,}"
+    return cash(int(amount * 100), "$")
 
 
 def in_whole_cents(amount: Fraction) -> bool:

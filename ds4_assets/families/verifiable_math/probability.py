@@ -8,10 +8,9 @@ from random import Random
 
 from ds4_assets.episode import Level
 from ds4_assets.families._shared.names import GIVEN_NAMES
-from ds4_assets.families._shared.word_problems import Question, listed
-from ds4_assets.families.verifiable_math.posing import (
-    math_bucket,
-)
+from ds4_assets.families._shared.word_problems import Question
+from ds4_assets.families._shared.writing import listed
+from ds4_assets.families.verifiable_math.posing import math_bucket
 
 _AS_A_FRACTION = "[Give an exact fraction.|Answer with an exact fraction.]"
 

@@ -5,10 +5,9 @@ from random import Random
 
 from ds4_assets.episode import Level
 from ds4_assets.families._shared.names import GIVEN_NAMES
-from ds4_assets.families._shared.word_problems import Question, decimal, listed
-from ds4_assets.families.verifiable_math.posing import (
-    math_bucket,
-)
+from ds4_assets.families._shared.word_problems import Question, decimal
+from ds4_assets.families._shared.writing import listed
+from ds4_assets.families.verifiable_math.posing import math_bucket
 
 _CREWS = [
     ("Pump", "drain a flooded cellar"),

@@ -3,7 +3,8 @@
 from random import Random
 
 from ds4_assets.episode import Level
-from ds4_assets.families._shared.word_problems import Question, listed, ordinal
+from ds4_assets.families._shared.word_problems import Question
+from ds4_assets.families._shared.writing import listed, ordinal
 from ds4_assets.families.verifiable_math.posing import math_bucket, nonzero, proper_fraction, terms
 
 _PROGRESSIONS = [

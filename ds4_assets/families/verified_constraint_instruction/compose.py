@@ -5,6 +5,7 @@ from random import Random
 
 from ds4_assets.episode import Bucket, Level, Problem
 from ds4_assets.episode.jsontext import to_json
+from ds4_assets.families._shared.writing import bullets, numbered
 from ds4_assets.families.verified_constraint_instruction.briefs import draw_brief
 from ds4_assets.families.verified_constraint_instruction.draft import (
     Demand,
@@ -123,8 +124,8 @@ def _lay_out(asked: list[str], rng: Random) -> str:
     style = rng.choice(["prose", "bullets", "numbers"])
     if style == "prose":
         return " ".join(asked)
-    items = (f"{'-' if style == 'bullets' else f'{n}.'} {text}" for n, text in enumerate(asked, 1))
-    return "\n".join([rng.choice(_LIST_LEADS), *items])
+    items = bullets(asked) if style == "bullets" else numbered(asked)
+    return f"{rng.choice(_LIST_LEADS)}\n{items}"
 
 
 def _opening(instruction: str) -> str:

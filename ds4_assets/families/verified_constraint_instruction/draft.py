@@ -82,6 +82,11 @@ class Draft:
     def one(self, options: Sequence[T]) -> T:
         return self.some(options, 1)[0]
 
+    def some_sentence(self) -> tuple[int, str]:
+        """A sentence of the reply with its number. The harder the level, the further in."""
+        numbered = list(enumerate(self.reply.sentences, 1))
+        return self.one(numbered[self.level.pick(slice(2), slice(1, 4), slice(3, 9))])
+
     def keep(self, wanted: Callable[[str], object]) -> None:
         self.sentences = list(filter(wanted, self.sentences))
 

@@ -2,8 +2,7 @@
 
 from collections.abc import Iterable
 
-from ds4_assets.families._shared.labelled import capital
-from ds4_assets.families._shared.word_problems import counted, listed, ordinal
+from ds4_assets.families._shared.writing import capital, counted, listed, ordinal
 from ds4_assets.families.verified_constraint_instruction.checks.registry import Relation
 
 _CONVENTIONS = (

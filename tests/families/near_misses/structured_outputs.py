@@ -1,6 +1,6 @@
 import copy
 
-from ds4_assets.families.structured_outputs.posing import fenced
+from ds4_assets.families._shared.writing import fenced
 from ds4_assets.families.structured_outputs.verifier import parse
 from ds4_assets.families.structured_outputs.writers import write
 

@@ -10,9 +10,8 @@ from ds4_assets.families._shared.archive.facts import DAYS, Archive, Note
 from ds4_assets.families._shared.archive.filler import KINDS, LEAD_INS, MENTIONS, topics
 from ds4_assets.families._shared.archive.trails import Question
 from ds4_assets.families._shared.archive.verifier import CitedContract, Source
-from ds4_assets.families._shared.labelled import capital
+from ds4_assets.families._shared.writing import capital, long_date
 from ds4_assets.grading.citations import Style, cite
-from ds4_assets.grading.values import MONTHS
 
 RUBRIC = {
     "Is the answer right?": "The closing Answer line holds exactly the expected value.",
@@ -51,8 +50,7 @@ _OPENINGS = [
 
 @cache
 def written_date(day: int) -> str:
-    when = date(2023, 1, 1) + timedelta(day)
-    return f"{when.day} {MONTHS.split()[when.month - 1]} {when.year}"
+    return long_date(date(2023, 1, 1) + timedelta(day))
 
 
 def pose(archive: Archive, question: Question, style: Style, spare: int, size: int = 0) -> Problem:

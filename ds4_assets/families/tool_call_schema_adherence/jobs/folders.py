@@ -4,7 +4,7 @@ from random import Random
 
 from ds4_assets.episode import Level, Problem, Step, ToolCall, bucket, call
 from ds4_assets.episode.tools.files import FILE_TOOLS
-from ds4_assets.families._shared.word_problems import listed
+from ds4_assets.families._shared.writing import listed
 from ds4_assets.families.tool_call_schema_adherence.contract import ToolContract, answer, done
 from ds4_assets.families.tool_call_schema_adherence.posing import (
     names,

@@ -7,8 +7,7 @@ from ds4_assets.episode import Level, Problem, Step, ToolCall, bucket, call
 from ds4_assets.episode.jsontext import to_json
 from ds4_assets.episode.tools.files import fs_list, fs_read, fs_write
 from ds4_assets.episode.tools.json_files import JSON_TOOLS, json_file
-from ds4_assets.families._shared.labelled import bullets
-from ds4_assets.families._shared.word_problems import listed
+from ds4_assets.families._shared.writing import bullets, listed
 from ds4_assets.families.tool_call_schema_adherence.contract import ToolContract, done, question
 from ds4_assets.families.tool_call_schema_adherence.posing import (
     names,

@@ -7,6 +7,7 @@ from ds4_assets.episode import Level, Problem, Step, bucket, call
 from ds4_assets.episode.jsontext import to_json
 from ds4_assets.episode.tools.files import fs_list, fs_read, fs_write
 from ds4_assets.episode.tools.json_files import json_file
+from ds4_assets.families._shared.writing import csv_file
 from ds4_assets.families.tool_call_schema_adherence.contract import ToolContract, done
 from ds4_assets.families.tool_call_schema_adherence.database import Database, sql, values
 from ds4_assets.families.tool_call_schema_adherence.posing import (
@@ -19,7 +20,6 @@ from ds4_assets.families.tool_call_schema_adherence.posing import (
 )
 from ds4_assets.families.tool_call_schema_adherence.themes import (
     SERVICES,
-    csv_file,
     email_of,
     later,
     lines,

@@ -8,7 +8,7 @@ from ds4_assets.episode import Level, Problem, Step, ToolCall, bucket, call
 from ds4_assets.episode.jsontext import to_json
 from ds4_assets.episode.tools.files import fs_list, fs_read
 from ds4_assets.episode.tools.python import run_python
-from ds4_assets.families._shared.word_problems import listed
+from ds4_assets.families._shared.writing import csv_file, listed
 from ds4_assets.families.tool_call_schema_adherence.contract import ToolContract, answer, done
 from ds4_assets.families.tool_call_schema_adherence.posing import (
     names,
@@ -21,7 +21,6 @@ from ds4_assets.families.tool_call_schema_adherence.posing import (
 from ds4_assets.families.tool_call_schema_adherence.themes import (
     SERVICES,
     THEMES,
-    csv_file,
     later,
     lines,
     some_day,

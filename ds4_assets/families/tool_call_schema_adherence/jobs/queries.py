@@ -6,11 +6,7 @@ from random import Random
 from ds4_assets.episode import Level, Problem, bucket
 from ds4_assets.families.tool_call_schema_adherence.contract import answer, done
 from ds4_assets.families.tool_call_schema_adherence.database import Database, sql
-from ds4_assets.families.tool_call_schema_adherence.posing import (
-    outcome,
-    pose,
-    rubric,
-)
+from ds4_assets.families.tool_call_schema_adherence.posing import outcome, pose, rubric
 
 
 @bucket(rubric("Is the answer right?", "It comes from a query, and the data is left unchanged."))

@@ -13,7 +13,7 @@ from ds4_assets.episode.tools.files import (
 )
 from ds4_assets.episode.tools.json_files import json_file, json_get
 from ds4_assets.episode.tools.sql import SQL_TOOLS
-from ds4_assets.families._shared.word_problems import counted, listed
+from ds4_assets.families._shared.writing import counted, csv_file, listed
 from ds4_assets.families.tool_call_schema_adherence.contract import (
     NO_TOOL,
     ToolContract,
@@ -24,7 +24,6 @@ from ds4_assets.families.tool_call_schema_adherence.posing import names, pose, r
 from ds4_assets.families.tool_call_schema_adherence.themes import (
     SERVICES,
     THEMES,
-    csv_file,
     email_of,
     people,
     some_day,

@@ -3,7 +3,7 @@
 from random import Random
 
 from ds4_assets.episode import Level, Problem, Step, bucket, call
-from ds4_assets.families._shared.word_problems import listed
+from ds4_assets.families._shared.writing import listed
 from ds4_assets.families.tool_call_schema_adherence.contract import (
     Record,
     answer,
@@ -19,7 +19,7 @@ from ds4_assets.families.tool_call_schema_adherence.worlds.rooms_data import (
     OPENS,
     TEAMS,
     Office,
-    clock,
+    slot_time,
 )
 
 _NEEDS = {"projector": "a projector", "video": "video", "whiteboard": "a whiteboard"}
@@ -129,10 +129,10 @@ def clear_closed_room(rng: Random, level: Level) -> Problem:
     cause = rng.choice(["is being painted", "has to be rewired", "is getting a new carpet"])
     request = rng.choice(
         [
-            f"{closed} {cause} on {office.day}, from {clock(since)} to the end of the day. Move "
-            "the meetings affected to other rooms, at the same times.",
+            f"{closed} {cause} on {office.day}, from {slot_time(since)} to the end of the day. "
+            "Move the meetings affected to other rooms, at the same times.",
             f"Please find other rooms for all meetings in {closed} on {office.day} that start at "
-            f"{clock(since)} or later, as it {cause}. Keep their times.",
+            f"{slot_time(since)} or later, as it {cause}. Keep their times.",
         ]
     )
     steps: list[Step] = [

@@ -5,7 +5,7 @@ from random import Random
 
 from ds4_assets.episode import Level, Problem, Step, ToolCall, bucket, call
 from ds4_assets.families._shared.names import CITIES
-from ds4_assets.families._shared.word_problems import counted, listed
+from ds4_assets.families._shared.writing import counted, listed
 from ds4_assets.families.tool_call_schema_adherence.contract import answer, declined, done, question
 from ds4_assets.families.tool_call_schema_adherence.posing import outcome, rubric
 from ds4_assets.families.tool_call_schema_adherence.themes import later

@@ -3,7 +3,7 @@
 from random import Random
 
 from ds4_assets.episode import Level, Problem, Step, bucket, call
-from ds4_assets.families._shared.word_problems import listed
+from ds4_assets.families._shared.writing import listed
 from ds4_assets.families.tool_call_schema_adherence.contract import answer, done
 from ds4_assets.families.tool_call_schema_adherence.database import Database, sql
 from ds4_assets.families.tool_call_schema_adherence.posing import outcome, pose, rubric, trapped

@@ -4,7 +4,7 @@ from random import Random
 
 from ds4_assets.episode import Level, Problem, Step, bucket, call
 from ds4_assets.episode.tools.files import FILE_TOOLS
-from ds4_assets.families._shared.word_problems import listed
+from ds4_assets.families._shared.writing import csv_file, listed
 from ds4_assets.families.tool_call_schema_adherence.contract import ToolContract, answer, done
 from ds4_assets.families.tool_call_schema_adherence.posing import (
     names,
@@ -18,7 +18,6 @@ from ds4_assets.families.tool_call_schema_adherence.themes import (
     SERVICES,
     SETTINGS,
     THEMES,
-    csv_file,
     later,
     lines,
     people,

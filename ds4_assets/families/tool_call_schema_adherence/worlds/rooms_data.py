@@ -5,6 +5,7 @@ from random import Random
 from typing import Any
 
 from ds4_assets.episode import Problem, Step, ToolCall, call
+from ds4_assets.families._shared.writing import clock
 from ds4_assets.families.tool_call_schema_adherence.contract import (
     Calls,
     Closing,
@@ -37,8 +38,8 @@ R5. Meetings lie between 09:00 and 17:00, and nobody may be in two at once. One 
 another ends."""
 
 
-def clock(half_hours: int) -> str:
-    return f"{half_hours // 2:02}:{half_hours % 2 * 30:02}"
+def slot_time(half_hours: int) -> str:
+    return clock(30 * half_hours)
 
 
 class Office:
@@ -80,7 +81,7 @@ class Office:
         return str(self.people[person]["name"])
 
     def meeting(self, start: int, length: int, organiser: str, **fields: Any) -> Record:
-        when = {"date": self.day, "start": clock(start), "end": clock(start + length)}
+        when = {"date": self.day, "start": slot_time(start), "end": slot_time(start + length)}
         needs = {"attendees": [], "equipment": [], "catering": False}
         return {"room": "", **when, "organiser": organiser, **needs, **fields}
 

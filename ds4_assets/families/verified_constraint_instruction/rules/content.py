@@ -1,6 +1,6 @@
 """Rules on things that a reply must contain, and on its language."""
 
-from ds4_assets.families._shared.labelled import capital
+from ds4_assets.families._shared.writing import capital
 from ds4_assets.families.verified_constraint_instruction.checks.content import ANSWERS
 from ds4_assets.families.verified_constraint_instruction.draft import Demand, Draft, Stage, rule
 from ds4_assets.families.verified_constraint_instruction.notes_abroad import draw_note

@@ -177,8 +177,7 @@ def word_at_position(draft: Draft) -> Demand:
 @rule("keywords:position_in_sentence", Stage.MEASURE, takes="position", needs="prose")
 def word_at_position_in_sentence(draft: Draft) -> Demand:
     """Put a word at an exact position in a given sentence."""
-    numbered = list(enumerate(draft.reply.sentences, 1))
-    number, sentence = draft.one(numbered[draft.level.pick(slice(2), slice(1, 4), slice(3, 9))])
+    number, sentence = draft.some_sentence()
     position, word = _placed_word(draft, words_in(sentence), 2, 12)
     return draft.ask(
         f'The {nth(position)} word of the {nth(number)} sentence must be "{word}".',

@@ -4,7 +4,7 @@ import json
 import textwrap
 
 from ds4_assets.families._shared.names import GIVEN_NAMES
-from ds4_assets.families._shared.word_problems import listed
+from ds4_assets.families._shared.writing import listed
 from ds4_assets.families.verified_constraint_instruction.draft import Demand, Draft, Stage, rule
 from ds4_assets.families.verified_constraint_instruction.wording import quoted
 

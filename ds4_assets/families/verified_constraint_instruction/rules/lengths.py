@@ -2,7 +2,7 @@
 
 import textwrap
 
-from ds4_assets.families._shared.word_problems import listed
+from ds4_assets.families._shared.writing import bullets, listed
 from ds4_assets.families.verified_constraint_instruction.draft import Demand, Draft, Stage, rule
 from ds4_assets.families.verified_constraint_instruction.reply import words_in
 from ds4_assets.families.verified_constraint_instruction.wording import led_by, nth
@@ -113,8 +113,7 @@ def long_sentences(draft: Draft) -> Demand:
 @rule("length_constraints:nth_sentence_words", Stage.MEASURE, needs="prose")
 def sentence_of_exact_length(draft: Draft) -> Demand:
     """Give one sentence an exact number of words."""
-    numbered = list(enumerate(draft.reply.sentences, 1))
-    number, sentence = draft.one(numbered[draft.level.pick(slice(2), slice(1, 4), slice(3, 9))])
+    number, sentence = draft.some_sentence()
     count = len(words_in(sentence))
     return draft.ask(
         f"The {nth(number)} sentence must have exactly {count} words.",
@@ -244,7 +243,7 @@ def line_width(draft: Draft) -> Demand:
 def words_per_bullet(draft: Draft) -> Demand:
     """Keep every bullet point within a range of words."""
     items = draft.blocks(draft.number((3, 3), (3, 4), (4, 5)))
-    draft.text = "\n".join(f"- {item}" for item in items)
+    draft.text = bullets(items)
     sizes, slack = [len(words_in(item)) for item in items], draft.level.pick(4, 2, 0)
     low, high = max(min(sizes) - slack, 3), max(sizes) + slack + 1
     return draft.ask(

@@ -2,19 +2,10 @@
 
 import re
 
-from ds4_assets.families.verified_constraint_instruction.checks.characters import (
-    letters_in,
-)
-from ds4_assets.families.verified_constraint_instruction.draft import (
-    Demand,
-    Draft,
-    Stage,
-    rule,
-)
+from ds4_assets.families.verified_constraint_instruction.checks.characters import letters_in
+from ds4_assets.families.verified_constraint_instruction.draft import Demand, Draft, Stage, rule
 from ds4_assets.families.verified_constraint_instruction.reply import words_in
-from ds4_assets.families.verified_constraint_instruction.wording import (
-    led_by,
-)
+from ds4_assets.families.verified_constraint_instruction.wording import led_by
 
 _WITHOUT_E = [
     "A lot hangs on that {}.",

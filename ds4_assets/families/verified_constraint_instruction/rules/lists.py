@@ -1,10 +1,9 @@
 """Rules on bulleted and numbered lists."""
 
 from ds4_assets.episode import Level
+from ds4_assets.families._shared.writing import bullets
 from ds4_assets.families.verified_constraint_instruction.draft import Demand, Draft, Stage, rule
-from ds4_assets.families.verified_constraint_instruction.wording import (
-    led_by,
-)
+from ds4_assets.families.verified_constraint_instruction.wording import led_by
 
 _ALPHABETICAL_LEADS = (
     "Admittedly Besides Clearly Evidently Frankly Happily Indeed Naturally".split()
@@ -62,7 +61,7 @@ def alphabetical_bullets(draft: Draft) -> Demand:
     """Order bullet points by their first letters."""
     count = draft.number((3, 4), (4, 6), (6, 8))
     leads = [f"{lead}," for lead in sorted(draft.some(_ALPHABETICAL_LEADS, count))]
-    draft.text = "\n".join(f"- {item}" for item in map(led_by, leads, draft.blocks(count)))
+    draft.text = bullets(map(led_by, leads, draft.blocks(count)))
     return draft.ask(
         f"Use exactly {count} bullet points in alphabetical order, all with different initials.",
         f"Give exactly {count} bullets, each starting with a later letter (A to Z) than the last.",

@@ -2,10 +2,8 @@
 
 import re
 
-from ds4_assets.families._shared.word_problems import listed
-from ds4_assets.families.verified_constraint_instruction.checks.characters import (
-    MARKS,
-)
+from ds4_assets.families._shared.writing import listed
+from ds4_assets.families.verified_constraint_instruction.checks.characters import MARKS
 from ds4_assets.families.verified_constraint_instruction.draft import (
     Demand,
     Draft,
