@@ -1,6 +1,7 @@
 """The terminal. Progress goes to standard error, and results to standard output."""
 
 import re
+import sys
 from collections.abc import Iterable, Sequence
 
 from rich.console import Console
@@ -28,6 +29,10 @@ def table(
     for row in rows:
         grid.add_row(*(f"{cell:,}" if isinstance(cell, int) else str(cell) for cell in row))
     return grid
+
+
+def print_error(message: str) -> None:
+    print(printable(f"Error: {message}"), file=sys.stderr)
 
 
 def printable(text: str) -> str:

@@ -60,7 +60,8 @@ class Predictions:
         given, keys = line.probabilities, row["keys"]
         if isinstance(given, dict):
             if unknown := sorted(given.keys() - set(keys)):
-                raise UsageError(f"{place}: {unknown[0]!r} is not one of this decision's keys")
+                known = ", ".join(keys[:20])
+                raise UsageError(f"{place}: {unknown[0][:80]!r} is not one of the keys {known}")
             given = [given.get(key, 0.0) for key in keys]
         shares = given if isinstance(given, list) else [given]
         if row["type"] == "noul" and len(shares) == 1:

@@ -6,7 +6,7 @@ import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from datetime import datetime, time
-from itertools import chain, islice
+from itertools import accumulate, chain, islice
 from pathlib import Path
 from typing import Any
 
@@ -14,31 +14,34 @@ import msgspec
 from python_calamine import CalamineError, CalamineWorkbook
 
 from resources.errors import UsageError
-from resources.tables.records import MAX_LINE_BYTES, RECORD_FORMATS, read_records, readable
+from resources.tables.limits import MAX_LINE_BYTES
+from resources.tables.records import (
+    RECORD_FORMATS,
+    bounded_lines,
+    ending_of,
+    read_records,
+    readable,
+    require_small,
+)
 
 # A cell is a list where the format has lists, as for several raters' labels in one field.
 Cell = str | list[str]
 Row = tuple[str, dict[str, Cell]]
 _Grid = Iterable[tuple[int, Sequence[Any]]]
 
-FORMATS = (".csv", ".tsv", ".xlsx", *RECORD_FORMATS)
 # Titles and notes may stand above the header.
 HEADER_WITHIN = 50
+_HEADER_BYTES = 1 << 20
 
 csv.field_size_limit(MAX_LINE_BYTES)
 
 
 def read_cells(path: Path, name: str, columns: Sequence[str]) -> Iterator[Row]:
     """Each row's place and its cells in `columns`. Rows with nothing in those are passed over."""
-    lower = name.lower()
-    if not lower.endswith(FORMATS):
-        raise UsageError(f"{name}: the name must end in one of {', '.join(FORMATS)}")
-    if lower.endswith(RECORD_FORMATS):
-        rows = _from_records(path, name, columns)
-    else:
-        rows = (_from_workbook if lower.endswith(".xlsx") else _from_text)(path, name, columns)
+    readers = {".csv": _from_text, ".tsv": _from_text, ".xlsx": _from_workbook}
+    read = readers.get(ending_of(name, (*readers, *RECORD_FORMATS)), _from_records)
     with readable(name):
-        yield from (row for row in rows if any(row[1].values()))
+        yield from (row for row in read(path, name, columns) if any(row[1].values()))
 
 
 def fold(text: str) -> str:
@@ -76,6 +79,9 @@ def _from_records(path: Path, name: str, columns: Sequence[str]) -> Iterator[Row
     for place, record in read_records(path, name):
         seen |= {key: fold(key) for key in record.keys() - seen.keys()}
         folded = {seen[key]: value for key, value in record.items()}
+        for column, key in wanted.items() if len(folded) < len(record) else ():
+            if column not in record and sum(seen[field] == key for field in record) > 1:
+                raise UsageError(f"{place}: two fields are named `{column}`")
         values = {column: record.get(column, folded.get(key)) for column, key in wanted.items()}
         yield (
             place,
@@ -91,17 +97,21 @@ def _from_records(path: Path, name: str, columns: Sequence[str]) -> Iterator[Row
 def _from_text(path: Path, name: str, columns: Sequence[str]) -> Iterator[Row]:
     """The separator is the one under which some line names every column."""
     with path.open(encoding="utf-8-sig", newline="") as file:
-        top, tried = list(islice(file, HEADER_WITHIN)), []
-        for start in range(len(top)):
+        lines = bounded_lines(file, name)
+        top, tried = list(islice(lines, HEADER_WITHIN)), []
+        head = top[: sum(size <= _HEADER_BYTES for size in accumulate(map(len, top)))]
+        for start in range(len(head)):
             for separator in ",;\t|":
                 with suppress(csv.Error):
-                    reader = _csv(top[start:], separator)
+                    reader = _csv(head[start:], separator)
                     tried.append(header := next(reader))
                     if _names_all(header, columns):
                         above = start + reader.line_num
-                        grid = _numbered(chain(top[above:], file), separator, above, name)
+                        grid = _numbered(chain(top[above:], lines), separator, above, name)
                         yield from _under(header, grid, f"{name}, line", columns, ragged=False)
                         return
+    if top and not head:
+        raise UsageError(f"{name} has no header in its first {_HEADER_BYTES >> 20} MiB")
     raise _no_header(name, columns, tried)
 
 
@@ -123,6 +133,7 @@ def _numbered(lines: Iterable[str], separator: str, above: int, name: str) -> _G
 
 
 def _from_workbook(path: Path, name: str, columns: Sequence[str]) -> Iterator[Row]:
+    require_small(path, name)
     try:
         with path.open("rb") as file, CalamineWorkbook.from_filelike(file) as book:
             sheets = {title: _sheet(book, title) for title in book.sheet_names}
