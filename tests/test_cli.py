@@ -10,9 +10,8 @@ from ds4_assets.views import VIEWS
 from proofset.cli import main
 from tests.support.projects import MATH, TOOLS, Project, without_run
 
-TEACHER = (
-    '[ds4.rows]\nverifiable_math = 1\n[teacher]\nmodel = "m"\nbase_url = "http://127.0.0.1:9"\n'
-)
+MATH_ROW = "[ds4.rows]\nverifiable_math = 1\n"
+TEACHER = MATH_ROW + '[teacher]\nmodel = "m"\nbase_url = "http://127.0.0.1:9"\n'
 RIGHT = {
     "reward_contract_json": json.dumps({"family": MATH, "answer": "3/4"}),
     "messages": [{"role": "assistant", "content": "Answer: 0.75"}],
@@ -50,6 +49,18 @@ def test_a_build_gives_the_same_rows_whatever_the_hash_seed_and_then_has_nothing
         ("[ds4]\nrows = 5", "`ds4.rows`: should be a table"),
         ("[ds4\n", "line 1"),
         ("[ds4.buckets.verifiable_math]\nsums = 1", "ds4.buckets.verifiable_math.sums"),
+        ("[ds4]\nlicense = “mit”", "column 11), where there is a left double quotation mark"),
+        ('[ds4]\nlicense = "Apache 2"', '`ds4.license`: must be an id such as "apache-2.0"'),
+        ('[ds4.rows]\nnamespace = "b"', "`namespace` belongs under `[ds4]`"),
+        ('[ds4]\ndata_dir = "b"', "`data_dir` belongs at the top"),
+        ('[judgment.tables]\nname = "a"', "[[double brackets]]"),
+        ("[schedule]\ngrowth = { a = -1 }", "`schedule.growth.a`: should be greater"),
+        (MATH_ROW + "[quality.min_family_share]\nmath = 0.1", "`quality.min_family_share.math`"),
+        pytest.param("a = " + "[" * 10**5, "deeper than 100 levels", id="deep array"),
+        pytest.param("a." * 10**5 + "a = 1", "deeper than 100 levels", id="deep key"),
+        pytest.param(f"a = {'[' * 100}{']' * 100}", "deeper than 100 levels", id="just too deep"),
+        pytest.param("a = " + "9" * 5000, "not valid TOML", id="long number"),
+        pytest.param("#" * (2 << 20), "over 1 MiB", id="large"),
         (TEACHER, "budget_usd"),
         (TEACHER + "budget_usd = 5", "usd_per_million"),
         (TEACHER + "free = true\nconcurency = 4", "teacher.concurency"),
@@ -59,7 +70,7 @@ def test_a_build_gives_the_same_rows_whatever_the_hash_seed_and_then_has_nothing
     ],
 )
 def test_a_wrong_setting_gets_one_message_that_names_it(invoke, project, text, named):
-    project.config.write_text(text)
+    project.config.write_text(text, encoding="utf-8")
     result = invoke("build")
     assert result.exit_code == 2
     (message,) = [line for line in result.stderr.splitlines() if line.startswith("Error")]
@@ -70,6 +81,11 @@ def test_a_wrong_setting_gets_one_message_that_names_it(invoke, project, text, n
 def test_paths_are_relative_to_the_settings_file(project):
     project.config.write_bytes(b'\xef\xbb\xbfdata_dir = "../elsewhere"\r\n')
     assert project.settings.data_dir == project.folder.parent / "elsewhere"
+
+
+def test_one_string_stands_for_a_list_of_one(project):
+    settings = project.configure({MATH: 1}, ds4={"exclude": "a.jsonl"}).settings
+    assert settings.ds4.exclude == [project.folder / "a.jsonl"]
 
 
 def test_tasks_prints_the_rows_that_a_build_releases(invoke, built):
@@ -90,6 +106,21 @@ def test_score_keeps_order_and_names_each_bad_line(invoke):
     assert verdicts[2]["id"] == "b"
     assert "line 5: `reward_contract_json` is missing" in result.stderr
     assert invoke("score", "-", input=json.dumps(wrong)).exit_code == 0
+
+
+def test_score_goes_on_after_a_line_past_its_limits(invoke, project):
+    def nested(levels):
+        return f'{json.dumps(RIGHT)[:-1]}, "note": {"[" * levels}{"]" * levels}}}'
+
+    lines = [nested(10**5), "x" * (17 << 20), nested(100), nested(99)]
+    result = invoke("score", "-", input="\n".join(lines))
+    said = [json.loads(line).get("error", "ok") for line in result.stdout.splitlines()]
+    deep = "nested deeper than 100 levels"
+    assert [text.partition(";")[0] for text in said] == [deep, "longer than 16 MiB", deep, "ok"]
+
+    (project.folder / "a.parquet").write_bytes(b"PAR1\n" * 3)
+    result = invoke("score", "a.parquet")
+    assert (result.exit_code, result.stdout, "raw/" in result.stderr) == (2, "", True)
 
 
 def test_the_api_works_beside_a_users_own_modules_without_dagster(project):

@@ -1,20 +1,22 @@
 """A user's own labelled table, as decisions of any of the three types."""
 
 import re
+import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
+import regex
+
 from judgment_assets.items import Item, Origin, Question, digest, score_question, tagged, text_link
 from resources.errors import UsageError
 from resources.settings import TableSettings
-from resources.settings.judgment import NO, YES
+from resources.settings.judgment import MAX_CANDIDATES, NO, SPLITS, YES
 from resources.tables.cells import Cell, as_text, fold, read_cells
 
-MAX_CANDIDATES = 255
-_SPLITS = {name: name for name in ("train", "validation", "calibration", "test", "challenge")} | {
+_SPLITS = {name: name for name in SPLITS} | {
     "training": "train",
     "testing": "test",
     "calib": "calibration",
@@ -26,6 +28,9 @@ _WHOLE = re.compile(r"(-?\d+)[.,]0{1,2}")
 _NUMBER = re.compile(r"[\d.,]+")
 # A list or an object saved as text, a spreadsheet's error, and NA, which may be a place or a gap.
 _DOUBTFUL = re.compile(r"\[.*\]|\{.*\}|#[A-Z/0]+[!?]|NA", re.DOTALL)
+# Punctuation, spaces, accents and invisible marks, but not those of -1, 1.5, A-, C# or 5%.
+_INCIDENTAL = regex.compile(r"(?!(?<!\pL).\d|-$|[#%])[\pP\pZ\p{Cf}`\u0300-\u036f]")
+_NO_LABEL = "may not be meant as a label"
 
 
 class _Row(NamedTuple):
@@ -75,8 +80,8 @@ def _read(table: TableSettings, split: str, path: Path) -> Iterator[_Row]:
         if fold(given) in _SPLITS:
             origin = replace(origin, split=_SPLITS[fold(given)])
         elif given or any(labels):
-            known = "train, validation, calibration, test or challenge"
-            raise UsageError(f"{place}: the split is {given!r}, and must be {known}")
+            known = ", ".join(SPLITS)
+            raise UsageError(f"{place}: the split is {given[:80]!r}, and must be one of {known}")
         rater = _key(_one(cells[table.rater])) if table.rater else ""
         if table.rater and any(labels) and not rater:
             raise UsageError(f"{place}: `{table.rater}` is empty")
@@ -113,14 +118,11 @@ def _found(table: TableSettings, rows: list[_Row]) -> dict[str, str]:
     for label in sorted(spellings, key=lambda label: (spellings[label], label), reverse=True):
         if _key(label) not in _MISSING:
             best.setdefault(_key(label), label)
-    numbers = [key for key in best if _NUMBER.fullmatch(key)]
-    # The one number among words is a footer's total.
-    stray = numbers if len(numbers) == 1 and len(best) > 2 else []
+    doubts = _doubts(best)
     for place, label in ((r.place, text) for r in rows if any(r.state) for text in r.labels):
-        if _DOUBTFUL.fullmatch(label) or _key(label) in stray:
+        if doubt := _NO_LABEL if _DOUBTFUL.fullmatch(label) else doubts.get(_key(label)):
             raise UsageError(
-                f"{place}: {label[:80]!r} may not be meant as a label. Correct it, or list "
-                "the `candidates`."
+                f"{place}: {label[:80]!r} {doubt}. Correct it, or list the `candidates`."
             )
     if not 2 <= len(best) <= MAX_CANDIDATES:
         raise UsageError(
@@ -128,6 +130,23 @@ def _found(table: TableSettings, rows: list[_Row]) -> dict[str, str]:
             f"choice has 2 to {MAX_CANDIDATES}. Check the column, or list the `candidates`."
         )
     return {best[key]: "" for key in sorted(best)}
+
+
+def _doubts(labels: Mapping[str, str]) -> dict[str, str]:
+    """Why a label may not be a class of its own, by its key. The most common comes first."""
+    doubts: dict[str, str] = {}
+    first: dict[str, str] = {}
+    for key, label in labels.items():
+        bare = _INCIDENTAL.sub("", unicodedata.normalize("NFD", key))
+        if bare and bare in _MISSING:
+            doubts[key] = _NO_LABEL
+        elif (twin := first.setdefault(bare, label)) != label:
+            doubts[key] = f"differs from {twin[:80]!r} only in punctuation, spaces or accents"
+    numbers = [key for key in labels if _NUMBER.fullmatch(key)]
+    # The one number among words is a footer's total.
+    if len(numbers) == 1 and len(labels) > 2:
+        doubts[numbers[0]] = _NO_LABEL
+    return doubts
 
 
 def _pool(rated: list[tuple[_Row, list[int]]], question: Question) -> list[int] | None:

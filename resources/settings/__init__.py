@@ -1,26 +1,28 @@
 """Reading `proofset.toml`. It is validated once, here, with errors that name the key."""
 
-import difflib
 import os
+import re
 import tomllib
 from pathlib import Path
 from typing import Annotated, Any, Self
 
 from pydantic import Field, ValidationError, model_validator
-from pydantic_core import ErrorDetails
 
 from resources.errors import UsageError
-from resources.settings.base import Section, SettingsPath
+from resources.settings.base import Section, SettingsPath, shaped
 from resources.settings.ds4 import Ds4Settings
 from resources.settings.judgment import JudgmentSettings, TableSettings
+from resources.settings.mistakes import explain_setting, explain_syntax
 from resources.settings.operations import AlertSettings, QualitySettings, ScheduleSettings
-from resources.settings.teacher import Prices, TeacherSettings
+from resources.settings.teacher import TeacherSettings
+from resources.tables.limits import MAX_DEPTH, TOO_DEEP, is_too_deep
+from resources.tables.records import readable
 
 __all__ = [
     "CONFIG_VARIABLE",
+    "FILE_NAME",
     "Ds4Settings",
     "JudgmentSettings",
-    "Prices",
     "Settings",
     "TableSettings",
     "TeacherSettings",
@@ -31,18 +33,24 @@ FILE_NAME = "proofset.toml"
 # How the processes that Dagster starts find the same settings.
 CONFIG_VARIABLE = "PROOFSET_CONFIG"
 MAX_BYTES = 1 << 20
+# The parser takes minutes over a key of many thousand parts, such as a.a.a...
+_KEY_PART = r"""[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+'"""
+_DEEP_KEY = re.compile(rf"(?:\.[ \t]*+(?:{_KEY_PART})[ \t]*+){{{MAX_DEPTH}}}")
+
+_LedgerUrl = Annotated[
+    str, shaped(r"postgres(ql)?(\+psycopg2)?://.*", "an address that starts with postgresql://")
+]
+_ModelName = Annotated[str, shaped(r"\w[\w.-]*", "a name of letters, digits, _, . and -")]
 
 
 class Settings(Section):
     data_dir: SettingsPath = Field(default=Path("data"), validate_default=True)
     # For several machines. Without it, the ledger is a SQLite file in `data_dir`.
-    ledger_url: str | None = Field(
-        default=None, pattern=r"^postgres(ql)?(\+psycopg2)?://", repr=False
-    )
+    ledger_url: _LedgerUrl | None = Field(default=None, repr=False)
     keep_releases: int = Field(default=3, ge=0)
     teacher: TeacherSettings | None = None
     # Models to evaluate, by a name of the user's choice.
-    models: dict[Annotated[str, Field(pattern=r"^\w[\w.-]*$")], TeacherSettings] = {}
+    models: dict[_ModelName, TeacherSettings] = {}
     ds4: Ds4Settings = Ds4Settings()
     judgment: JudgmentSettings = JudgmentSettings()
     schedule: ScheduleSettings = ScheduleSettings()
@@ -72,11 +80,17 @@ class Settings(Section):
         if (self.teacher or self.schedule.cron) and not self.ds4.rows:
             section = "[teacher]" if self.teacher else "[schedule]"
             raise ValueError(f"`{section}` needs `[ds4.rows]`: the families to build, and how many")
-        steps = self.schedule.growth if isinstance(self.schedule.growth, dict) else {}
-        if stray := sorted(steps.keys() - self.ds4.rows.keys()):
-            raise ValueError(
-                f"`schedule.growth.{stray[0]}` is not one of the families in `[ds4.rows]`"
-            )
+        return self
+
+    @model_validator(mode="after")
+    def _names_only_families_that_are_built(self) -> Self:
+        named: dict[str, object] = {"schedule.growth": self.schedule.growth}
+        if self.ds4.rows and "min_family_share" in self.quality.model_fields_set:
+            named["quality.min_family_share"] = self.quality.min_family_share
+        for key, value in named.items():
+            for family in value if isinstance(value, dict) else ():
+                if family not in self.ds4.rows:
+                    raise ValueError(f"`{key}.{family}` is not one of the families in `[ds4.rows]`")
         return self
 
 
@@ -92,40 +106,22 @@ def load(path: Path | None = None) -> Settings:
     if path is None:
         return Settings()
     try:
-        if path.stat().st_size > MAX_BYTES:
-            raise UsageError(f"{path} is over {MAX_BYTES} bytes, too large for a settings file")
-        document = tomllib.loads(path.read_text(encoding="utf-8-sig"))
-    except OSError as error:
-        raise UsageError(f"{path}: {error.strerror}") from None
-    except UnicodeDecodeError:
-        raise UsageError(f"{path} is not UTF-8 text; save it as UTF-8") from None
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
-        raise UsageError(f"{path} is not valid TOML: {error}") from None
-    try:
-        return Settings.model_validate(document, context={"folder": path.parent})
+        return Settings.model_validate(_read(path), context={"folder": path.parent})
     except ValidationError as error:
-        # A misspelt key also leaves the right one missing; the misspelling is the cause.
-        first = min(error.errors(), key=lambda item: item["type"] != "extra_forbidden")
-        raise UsageError(f"{path}: {_explain(first)}") from None
+        raise UsageError(f"{path}: {explain_setting(error, Settings)}") from None
 
 
-def _explain(error: ErrorDetails) -> str:
-    """Never quotes the value, which may be a key pasted into the wrong place."""
-    key = ".".join(
-        str(part) for part in error["loc"] if "[" not in str(part) and part != "constrained-int"
-    )
-    if error["type"] == "extra_forbidden":
-        close = difflib.get_close_matches(str(error["loc"][-1]), _all_keys(), n=1)
-        hint = f". Did you mean `{close[0]}`?" if close and close[0] != error["loc"][-1] else ""
-        return f"`{key}` is not a setting{hint}"
-    if error["type"] == "missing":
-        return f"`{key}` is required"
-    problem = error["msg"].removeprefix("Value error, ").removeprefix("Input ")
-    if error["type"] in ("model_type", "dict_type"):
-        problem = "should be a table"
-    return f"`{key}`: {problem}" if key else problem
-
-
-def _all_keys() -> set[str]:
-    sections: list[Any] = Section.__subclasses__()
-    return {f.alias or key for section in sections for key, f in section.model_fields.items()}
+def _read(path: Path) -> dict[str, Any]:
+    with readable(str(path)), path.open(encoding="utf-8-sig") as file:
+        text = file.read(MAX_BYTES + 1)
+    if len(text) > MAX_BYTES:
+        raise UsageError(f"{path} is over {MAX_BYTES >> 20} MiB, too large for a settings file")
+    try:
+        if not _DEEP_KEY.search(text) and not is_too_deep(document := tomllib.loads(text)):
+            return document
+    except RecursionError:
+        pass
+    # Not only a TOMLDecodeError: an integer of thousands of digits raises Python's own.
+    except ValueError as error:
+        raise UsageError(f"{path} is not valid TOML: {explain_syntax(error, text)}") from None
+    raise UsageError(f"{path}: {TOO_DEEP}")

@@ -1,6 +1,7 @@
 """What every section of the settings shares."""
 
 import os
+import re
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -26,6 +27,17 @@ def _prefers_a_folder(name: str, info: ValidationInfo) -> str:
 def listed(value: Any) -> Any:
     """Lets one string stand for a list of one."""
     return [value] if isinstance(value, str) else value
+
+
+def shaped(pattern: str, description: str) -> AfterValidator:
+    """Holds a string to a pattern, and says in words what is wanted."""
+
+    def check(text: str) -> str:
+        if not re.fullmatch(pattern, text):
+            raise ValueError(f"must be {description}")
+        return text
+
+    return AfterValidator(check)
 
 
 SettingsPath = Annotated[Path, Field(strict=False), AfterValidator(_beside_the_file)]

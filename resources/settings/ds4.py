@@ -2,11 +2,14 @@
 
 from typing import Annotated, Literal
 
-from pydantic import Field, NonNegativeFloat
+from pydantic import BeforeValidator, Field, NonNegativeFloat
 
-from resources.settings.base import Section, SettingsPath, Share, TokenizerName
+from resources.settings.base import Section, SettingsPath, Share, TokenizerName, listed, shaped
 
 MAX_ROWS = 10_000_000
+
+License = Annotated[str, shaped(r"[A-Za-z0-9][A-Za-z0-9.+-]*", 'an id such as "apache-2.0"')]
+Files = Annotated[list[SettingsPath], BeforeValidator(listed)]
 
 
 class Ds4Settings(Section):
@@ -16,7 +19,7 @@ class Ds4Settings(Section):
     attempts: int = Field(default=3, ge=1, le=3)
     max_tasks_per_row: float = Field(default=5, ge=1)
     min_yield: Share = 0.05
-    license: str = Field(default="other", pattern=r"^[A-Za-z0-9][A-Za-z0-9.+-]*$")
+    license: License = "other"
     tokenizer: TokenizerName | None = None
 
     # Weights: by family and then bucket, and by level. Whatever is left out weighs 1.
@@ -24,5 +27,5 @@ class Ds4Settings(Section):
     difficulty: dict[Literal["easy", "medium", "hard"], NonNegativeFloat] = Field(
         default_factory=dict
     )
-    family_files: list[SettingsPath] = Field(default_factory=list)
-    exclude: list[SettingsPath] = Field(default_factory=list)
+    family_files: Files = Field(default_factory=list)
+    exclude: Files = Field(default_factory=list)

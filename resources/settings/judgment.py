@@ -10,17 +10,21 @@ from pydantic import (
     model_validator,
 )
 
-from resources.settings.base import Section, SettingsPath, TokenizerName, listed
+from resources.settings.base import Section, SettingsPath, TokenizerName, listed, shaped
 
 SourceName = Literal["helpsteer3", "aegis", "climatecheck", "uareviews", "coval"]
 Split = Literal["train", "validation", "calibration", "test", "challenge"]
 PUBLIC_SOURCES: tuple[SourceName, ...] = get_args(SourceName)
+SPLITS: tuple[Split, ...] = get_args(Split)
+MAX_CANDIDATES = 255
 NO, YES = ("false", "no", "0", "f", "n"), ("true", "yes", "1", "t", "y")
 
 
 def _described(value: Any) -> Any:
     if not isinstance(value, list):
         return value
+    if any(isinstance(item, dict | list) for item in value):
+        raise ValueError('must be a list of labels, or a table such as { label = "description" }')
     names = [str(item) for item in value]
     if len(set(names)) < len(names):
         raise ValueError("names a candidate twice")
@@ -28,10 +32,14 @@ def _described(value: Any) -> Any:
 
 
 Columns = Annotated[list[str], BeforeValidator(listed), Field(min_length=1)]
+TableName = Annotated[
+    str,
+    shaped(r"[a-z][a-z0-9_-]{0,63}", "up to 64 of a-z, 0-9, _ and -, starting with a letter"),
+]
 
 
 class TableSettings(Section):
-    name: str = Field(pattern=r"^[a-z][a-z0-9_-]{0,63}$")
+    name: TableName
     type: Literal["noul", "choice", "score"]
     instructions: str = Field(min_length=1)
     file: SettingsPath | None = None
@@ -77,7 +85,7 @@ class TableSettings(Section):
             raise ValueError(f"`state` holds the label column `{min(leaked)}`")
         if self.type == "score" and not self.candidates:
             raise ValueError("a score needs `candidates`: its levels, from the lowest")
-        least, most = 2, {"noul": 2, "score": 10, "choice": 255}[self.type]
+        least, most = 2, {"noul": 2, "score": 10, "choice": MAX_CANDIDATES}[self.type]
         if self.candidates and not least <= len(self.candidates) <= most:
             span = "2" if most == least else f"2 to {most}"
             raise ValueError(f"`candidates` of a {self.type} must number {span}")
@@ -87,7 +95,7 @@ class TableSettings(Section):
 
 
 class JudgmentSettings(Section):
-    sources: list[SourceName] = Field(default_factory=list)
+    sources: Annotated[list[SourceName], BeforeValidator(listed)] = Field(default_factory=list)
     # Holds `<source>/<files as on the hub>`, in place of downloading them.
     folder: SettingsPath | None = None
     # Commits to fetch in place of the pinned ones.

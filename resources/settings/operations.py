@@ -13,7 +13,7 @@ from pydantic import (
     model_validator,
 )
 
-from resources.settings.base import Section, Share, listed
+from resources.settings.base import Section, Share, listed, shaped
 
 
 def _is_cron(line: str) -> str:
@@ -32,9 +32,11 @@ def _is_ordered(band: list[float]) -> list[float]:
 
 Cron = Annotated[str, AfterValidator(_is_cron)]
 Band = Annotated[list[float], AfterValidator(_is_ordered)]
-Address = Annotated[str, Field(pattern=r"^[^\s@<>,]+@[^\s@<>,]+$")]
-Url = Annotated[str, Field(pattern=r"^https?://[^\s<>|]+$")]
-VariableName = Annotated[str, Field(pattern=r"^[A-Z_][A-Z0-9_]*$")]
+Address = Annotated[str, shaped(r"[^\s@<>,]+@[^\s@<>,]+", "one plain e-mail address")]
+Url = Annotated[str, shaped(r"https?://[^\s<>|]+", "an address that starts with http(s)://")]
+VariableName = Annotated[
+    str, shaped(r"[A-Z_][A-Z0-9_]*", "the name of an environment variable, in capitals")
+]
 
 
 class ScheduleSettings(Section):
@@ -82,7 +84,7 @@ class SmtpSettings(Section):
 
 class AlertSettings(Section):
     # A webhook's address is a secret, so it may also come from the environment.
-    webhook_url: Url | None = None
+    webhook_url: Url | None = Field(default=None, repr=False)
     webhook_url_env: VariableName | None = None
     smtp: SmtpSettings | None = None
     # Where links to runs point.

@@ -99,6 +99,12 @@ def test_a_file_as_people_save_it_gives_the_same_result(tmp_path, name, write):
         ('text\tteam\n"Best\tx\nbad\ty\nonly 13"\ty', {}, "line 2: a quote"),
         (CLEAN + "Total,5", {}, "line 8: '5' may not be meant as a label"),
         (CLEAN + "Ottawa,NA", {}, "line 8: 'NA' may not be meant"),
+        (CLEAN + "Fee,billing.", {}, "line 8: 'billing.' differs from 'billing' only in punct"),
+        (CLEAN + "Fee,'cards'", {}, "differs from 'cards'"),
+        (CLEAN + "Fee,bill\u200bing", {}, "differs from 'billing'"),
+        (CLEAN + "a,top_up\nb,top_up\nc,Top up", {}, "line 10: 'Top up' differs from 'top_up'"),
+        (CLEAN + "a,café\nb,café\nc,cafe", {}, "line 10: 'cafe' differs from 'café'"),
+        (CLEAN + "Fee,n.a.", {}, "line 8: 'n.a.' may not be meant"),
         ("text,team\n", {}, "no row with both"),
         ("", {}, "has no rows"),
     ],
@@ -107,6 +113,42 @@ def test_a_doubtful_file_gets_a_message_with_the_cause(tmp_path, content, settin
     with pytest.raises(UsageError) as raised:
         items(tmp_path / "a.csv", content, **settings)
     assert message in str(raised.value)
+
+
+def test_labels_whose_marks_carry_meaning_stay_apart(tmp_path):
+    labels = ["-1", "1", "1.5", "15", "15%", "A", "A+", "A-", "C", "C#", "C++"]
+    content = "text,team\n" + "".join(f"row {n},{label}\n" for n, label in enumerate(labels))
+    assert items(tmp_path / "a.csv", content)[0]["keys"] == labels
+    listed = items(tmp_path / "a.csv", "text,team\na,US\nb,U.S.", candidates=["US", "U.S."])
+    assert [item["target"] for item in listed] == [[1, 0], [0, 1]]
+
+
+@pytest.mark.parametrize(
+    ("name", "parts", "message"),
+    [
+        ("a.csv", [("text,team\n", 1), ("a,", 9 << 20)], "line 2: longer than 16 MiB"),
+        ("a.csv", [("a,", 1 << 20)], "no header in its first 1 MiB"),
+        ("a.jsonl", [(" ", 17 << 20)], "line 1: longer than 16 MiB"),
+        ("a.jsonl", [('{"text":', 1), ("[", 10**5)], "line 1: nested deeper than 100"),
+        ("a.json", [("[", 101), ("]", 101)], "nested deeper than 100"),
+        ("a.jsonl", [('{"text": "a", "team": NaN}', 1)], "at 'NaN}'"),
+        ("a.jsonl", [("[\n{}]", 1)], "name it .json"),
+        ("a.json", [("{}\n", 2)], "name it .jsonl"),
+        ("a.jsonl", [('{"Text": "a", "TEXT": "b"}', 1)], "two fields are named `text`"),
+    ],
+)
+def test_a_file_past_a_limit_or_in_another_form_is_refused(tmp_path, name, parts, message):
+    with pytest.raises(UsageError) as raised:
+        items(tmp_path / name, "".join(text * times for text, times in parts))
+    assert message in str(raised.value)
+
+
+@pytest.mark.parametrize("name", ["a.json", "a.xlsx"])
+def test_a_file_too_large_to_read_whole_is_refused_unread(tmp_path, name):
+    with (tmp_path / name).open("wb") as file:
+        file.truncate(257 << 20)
+    with pytest.raises(UsageError, match="over 256 MiB"):
+        items(tmp_path / name)
 
 
 def test_a_noul_never_guesses_which_label_is_true(tmp_path):
