@@ -17,6 +17,7 @@ from xxhash import xxh3_64_digest
 
 from ds4_assets.curation.shingles import UNSPACED
 from ds4_assets.episode import Family, Task
+from resources.errors import UsageError
 
 Hashes = NDArray[np.uint64]
 
@@ -27,7 +28,10 @@ FEWEST_OWN = 3
 SIBLINGS = 64
 
 # Words, numbers and operators. Other punctuation differs between copies of one question.
-_TOKEN = re.compile(rf"[{UNSPACED}]|[^\W{UNSPACED}]+|[-+*/=<>^%×÷]")
+_TOKEN = re.compile(rf"[{UNSPACED}]|[^\W{UNSPACED}]+|[-+*/=<>^%]")
+# Typeset copies spell the operators otherwise.
+_AS_TYPED = {"×": "*", "÷": "/", "⁄": "/"} | dict.fromkeys("‐‒–—−", "-")
+_TYPESET = re.compile(f"[{''.join(_AS_TYPED)}]")
 _MIX = np.uint64(0x9E3779B97F4A7C15)
 
 
@@ -38,6 +42,8 @@ class Exclusions:
         texts = [np.empty(0, np.uint64), *distinct.values()]
         self._sizes = np.array([len(text) for text in texts])
         hashes = np.concatenate(texts)
+        if not len(hashes):
+            raise UsageError("`ds4.exclude`: the files hold no text, so nothing would be excluded")
         order = np.argsort(hashes)
         self._hashes = hashes[order]
         self._owners = np.repeat(np.arange(len(texts), dtype=np.uint32), self._sizes)[order]
@@ -76,7 +82,8 @@ def _prompt(task: Task) -> Hashes:
 
 
 def _shingles(text: str) -> Hashes:
-    words = map(str.encode, _TOKEN.findall(unicodedata.normalize("NFKC", text).casefold()))
+    folded = unicodedata.normalize("NFKC", text).casefold()
+    words = map(str.encode, _TOKEN.findall(_TYPESET.sub(lambda m: _AS_TYPED[m[0]], folded)))
     hashes = np.frombuffer(b"".join(map(xxh3_64_digest, words)), np.uint64)
     width = min(SHINGLE, len(hashes))
     rolled = np.zeros(len(hashes) - width + 1 if width else 0, np.uint64)
@@ -85,13 +92,16 @@ def _shingles(text: str) -> Hashes:
     return np.unique(rolled)
 
 
-def _strings(value: Any) -> Iterator[str]:
-    if isinstance(value, str) and value.startswith(("{", "[")):
-        # Releases keep messages as JSON text, whose escapes would change the words.
-        with suppress(ValueError, RecursionError):
-            value = msgspec.json.decode(value)
-    if isinstance(value, str):
-        yield value
-    elif isinstance(value, dict | list):
-        for item in value.values() if isinstance(value, dict) else value:
-            yield from _strings(item)
+def _strings(row: Any) -> Iterator[str]:
+    waiting = [row]
+    while waiting:
+        value = waiting.pop()
+        if isinstance(value, str) and value.startswith(("{", "[")):
+            # Releases keep messages as JSON text, whose escapes would change the words.
+            with suppress(ValueError, RecursionError):
+                value = msgspec.json.decode(value)
+        if isinstance(value, str):
+            yield value
+        # Parquet gives a map as a list of tuples.
+        elif isinstance(value, dict | list | tuple):
+            waiting += value.values() if isinstance(value, dict) else value
