@@ -11,13 +11,14 @@ from email.utils import formatdate
 from functools import partial
 from pathlib import Path
 
-import httpx2
 import msgspec
 
 from resources.alerts.alert import Alert
 from resources.releases.lines import json_lines
 from resources.settings import Settings
 from resources.settings.operations import AlertSettings, SmtpSettings
+
+Channel = Callable[[Alert], None]
 
 _TIMEOUT_S = 10
 # Slack's three escapes; a gap after @ for servers that read mentions in plain text; and no
@@ -29,18 +30,19 @@ class ChannelError(Exception):
     """Its message never holds an address or a password."""
 
 
-def channels(settings: Settings) -> dict[str, Callable[[Alert], None]]:
-    alerts = settings.alerts
-    found: dict[str, Callable[[Alert], None]] = {"log": partial(_log, log_path(settings))}
+def channels(settings: Settings) -> dict[str, Channel]:
+    log = partial(_log, settings.data_dir / "alerts.jsonl")
+    return {"log": log, **remote_channels(settings.alerts)}
+
+
+def remote_channels(alerts: AlertSettings) -> dict[str, Channel]:
+    """Those that can be down."""
+    found: dict[str, Channel] = {}
     if alerts.webhook_url or alerts.webhook_url_env:
         found["webhook"] = partial(_post, alerts)
     if alerts.smtp:
         found["smtp"] = partial(_mail, alerts.smtp)
     return found
-
-
-def log_path(settings: Settings) -> Path:
-    return settings.data_dir / "alerts.jsonl"
 
 
 def _log(path: Path, alert: Alert) -> None:
@@ -50,6 +52,8 @@ def _log(path: Path, alert: Alert) -> None:
 
 
 def _post(settings: AlertSettings, alert: Alert) -> None:
+    import httpx2
+
     url = settings.webhook_url or _variable(settings.webhook_url_env or "")
     block = "\n".join([alert.title, *alert.samples]).translate(_AS_TEXT)
     message = {"text": f"```\n{block}\n```\n{alert.link}", "unfurl_links": False}
