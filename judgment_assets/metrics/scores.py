@@ -76,21 +76,28 @@ def measure(sample: Sample, temperature: float) -> dict[str, Any]:
     # Decisions on one prompt are not independent, so whole groups are resampled.
     per_group = np.zeros((sample.groups.max() + 1, per_row.shape[1]))
     np.add.at(per_group, sample.groups, per_row)
-    rng, size = np.random.default_rng(0), len(per_group)
-    draws = (np.bincount(rng.integers(size, size=size), minlength=size) for _ in range(RESAMPLES))
-    low, high = np.percentile([_metrics(draw @ per_group) for draw in draws], [2.5, 97.5], axis=0)
-    values = zip(METRICS, _metrics(per_group.sum(axis=0)), low, high, strict=True)
+    values = zip(
+        METRICS, _metrics(per_group.sum(axis=0)).tolist(), _intervals(per_group), strict=True
+    )
     bins = zip(in_bin.sum(axis=0), confidence @ in_bin, agreement @ in_bin, strict=True)
     return {
-        **{
-            name: {"value": float(v), "low": float(a), "high": float(b)} for name, v, a, b in values
-        },
+        **{name: {"value": v, "low": low, "high": high} for name, v, (low, high) in values},
         "reliability": [
             {"decisions": int(n), "confidence": float(sure / n), "agreement": float(right / n)}
             for n, sure, right in bins
             if n
         ],
     }
+
+
+def _intervals(per_group: Array) -> Sequence[Sequence[float | None]]:
+    rng, size = np.random.default_rng(0), len(per_group)
+    # Resampling one group would give an interval of no width.
+    if size == 1:
+        return [(None, None)] * len(METRICS)
+    draws = (np.bincount(rng.integers(size, size=size), minlength=size) for _ in range(RESAMPLES))
+    ends = np.percentile([_metrics(draw @ per_group) for draw in draws], [2.5, 97.5], axis=0)
+    return list(ends.T.tolist())
 
 
 def _metrics(sums: NDArray[Any]) -> Array:

@@ -17,9 +17,8 @@ def eval_judgment(predictions: Path, release: Path, split: str, folder: Path) ->
     for stage in ("before", "after") if temperature else ("before",):
         fitted = f"At temperature {temperature or 1:.3f}, fitted on the calibration split"
         out.print(f"\n{'As predicted' if stage == 'before' else fitted}; {split}, 95% intervals")
-        cell = "{value:.3f} ({low:.3f}-{high:.3f})"
         rows = (
-            [name, result["decisions"], *(cell.format(**result[stage][key]) for key in METRICS)]
+            [name, result["decisions"], *(_cell(**result[stage][key]) for key in METRICS)]
             for name, result in evaluation["slices"].items()
         )
         out.print(table(["", "decisions", *(key.replace("_", " ") for key in METRICS)], rows))
@@ -29,3 +28,7 @@ def eval_judgment(predictions: Path, release: Path, split: str, folder: Path) ->
     write_json(folder / "metrics.json", evaluation)
     plot_reliability(evaluation, folder / "reliability.png")
     out.print(f"\nWrote metrics.json and reliability.png to {folder}")
+
+
+def _cell(value: float, low: float | None, high: float | None) -> str:
+    return f"{value:.3f} ({'one group' if low is None else f'{low:.3f}-{high:.3f}'})"

@@ -20,6 +20,7 @@ def test_the_metrics_of_a_worked_example():
     expected = [0.5, log_loss, (0.08 + 0.56) / 2, (0.2 + 0.6) / 2]
     assert [result[name]["value"] for name in METRICS] == pytest.approx(expected)
     assert (result["accuracy"]["low"], result["accuracy"]["high"]) == (0, 1)
+    assert measure(Sample.of(rows[:1]), 1.0)["accuracy"] == {"value": 1, "low": None, "high": None}
 
 
 def test_a_model_that_knows_nothing_gets_chance_accuracy():
