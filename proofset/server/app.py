@@ -15,6 +15,7 @@ from ds4_assets.scoring import TranscriptError, environment, score
 from proofset.server.episodes import Episodes, FullError, UnknownEpisodeError
 from proofset.server.guard import Guard
 
+MAX_REQUEST_BYTES = 16 << 20
 _STATUS = {ContractError: 422, TranscriptError: 422, UnknownEpisodeError: 404, FullError: 503}
 
 
@@ -60,6 +61,7 @@ def create_app(episodes: Episodes, token: str | None) -> FastAPI:
         title="Proofset",
         version=version("proofset"),
         lifespan=lifespan,
+        max_body_size=MAX_REQUEST_BYTES,
         docs_url=None,
         redoc_url=None,
     )
@@ -99,8 +101,16 @@ def create_app(episodes: Episodes, token: str | None) -> FastAPI:
 
 def _explain(_: Request, error: Exception) -> JSONResponse:
     if isinstance(error, RequestValidationError):
-        # The default answer would echo the whole input.
-        first = error.errors()[0]
-        return JSONResponse({"detail": f"{'.'.join(map(str, first['loc']))}: {first['msg']}"}, 422)
+        return JSONResponse({"detail": _first_fault(error)}, 422)
     status = next(code for kind, code in _STATUS.items() if isinstance(error, kind))
     return JSONResponse({"detail": str(error).encode(errors="replace").decode()}, status)
+
+
+def _first_fault(error: RequestValidationError) -> str:
+    """The default answer would echo the whole input."""
+    first = error.errors()[0]
+    if isinstance(error.body, bytes):
+        return "send the body with `Content-Type: application/json`"
+    if first["type"] == "json_invalid":
+        return f"the body is not JSON: {first['ctx']['error']}, at character {first['loc'][-1]}"
+    return f"{'.'.join(map(str, first['loc']))}: {first['msg']}"

@@ -1,16 +1,12 @@
-"""What a request must pass before any of it is parsed."""
+"""Who may call. This is settled before any of a request's body is read."""
 
 import secrets
 from ipaddress import ip_address
 from urllib.parse import urlsplit
 
 from starlette.datastructures import Headers
-from starlette.exceptions import HTTPException
 from starlette.responses import JSONResponse
-from starlette.types import ASGIApp, Message, Receive, Scope, Send
-
-MAX_REQUEST_BYTES = 16 << 20
-_TOO_LARGE = f"the request is over {MAX_REQUEST_BYTES >> 20} MiB"
+from starlette.types import ASGIApp, Receive, Scope, Send
 
 
 def is_loopback(host: str) -> bool:
@@ -25,29 +21,22 @@ class Guard:
         self._app, self._token = app, token
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if scope["type"] == "http" and (refusal := self._refusal(Headers(scope=scope))):
-            await JSONResponse({"detail": refusal[1]}, refusal[0])(scope, receive, send)
-            return
-        received = 0
+        refusal = self._refusal(Headers(scope=scope)) if scope["type"] == "http" else None
+        await (refusal or self._app)(scope, receive, send)
 
-        async def bounded() -> Message:
-            nonlocal received
-            message = await receive()
-            received += len(message.get("body", b""))
-            if received > MAX_REQUEST_BYTES:
-                raise HTTPException(413, _TOO_LARGE)
-            return message
-
-        await self._app(scope, bounded, send)
-
-    def _refusal(self, headers: Headers) -> tuple[int, str] | None:
+    def _refusal(self, headers: Headers) -> JSONResponse | None:
         given = headers.get("authorization", "").encode()
         if self._token and not secrets.compare_digest(given, f"Bearer {self._token}".encode()):
-            return 401, "send the token as `Authorization: Bearer ...`"
+            return JSONResponse({"detail": "send the token as `Authorization: Bearer ...`"}, 401)
         # Without a token, a web page in the user's browser must not be able to reach the server.
-        host = urlsplit(f"//{headers.get('host', '')}").hostname or ""
-        if not self._token and ("origin" in headers or not is_loopback(host)):
-            return 403, "without a token, only programs on this machine may call"
-        return (
-            (413, _TOO_LARGE) if int(headers.get("content-length", 0)) > MAX_REQUEST_BYTES else None
-        )
+        if not self._token and ("origin" in headers or not _names_loopback(headers)):
+            detail = "without a token, only programs on this machine may call"
+            return JSONResponse({"detail": detail}, 403)
+        return None
+
+
+def _names_loopback(headers: Headers) -> bool:
+    try:
+        return is_loopback(urlsplit(f"//{headers.get('host', '')}").hostname or "")
+    except ValueError:
+        return False

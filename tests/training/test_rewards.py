@@ -108,7 +108,10 @@ def test_the_server_is_bounded_and_forgets_abandoned_episodes(project):
         assert (broken.status_code, "answer" in broken.text) == (422, True)
         assert client.post("/score", content=b" " * (17 << 20)).status_code == 413
         assert client.post("/score", content=iter([b" " * (1 << 20)] * 17)).status_code == 413
-        for header in ({"Host": "example.com"}, {"Origin": "https://example.com"}):
+        assert "Content-Type" in client.post("/reset", content=json.dumps(SUM)).text
+        for command in ("serve", "dev"):
+            assert "in use" in project.run(command, "--port", client.base_url.port, code=2)
+        for header in ({"Host": "example.com"}, {"Host": "["}, {"Origin": "https://example.com"}):
             assert client.get("/health", headers=header).status_code == 403
 
 
