@@ -1,5 +1,6 @@
 import json
 import os
+import shlex
 import sys
 
 import pytest
@@ -86,6 +87,27 @@ def test_paths_are_relative_to_the_settings_file(project):
 def test_one_string_stands_for_a_list_of_one(project):
     settings = project.configure({MATH: 1}, ds4={"exclude": "a.jsonl"}).settings
     assert settings.ds4.exclude == [project.folder / "a.jsonl"]
+
+
+def test_the_help_cuts_no_summary_short_and_loads_no_heavy_package(invoke, project):
+    for group in ([], ["eval"]):
+        assert "..." not in invoke(*group, "-h").stdout.partition("Commands:")[2]
+    heavy = {"dagster", "pydantic", "rich", "pyarrow", "numpy"}
+    program = f"import sys, proofset.cli; print({heavy} & set(sys.modules))"
+    assert project.start("-c", program, program=[sys.executable]).communicate()[0] == "set()\n"
+
+
+def test_init_names_its_own_file_in_the_next_command_and_never_overwrites(invoke):
+    said = invoke("init", "--config", "new folder/a.toml").stdout
+    program, *arguments = shlex.split(said.split("`")[1])
+    assert (program, arguments) == ("proofset", ["plan", "--config", "new folder/a.toml"])
+    assert invoke("init", "--config", "new folder/a.toml").exit_code == 2
+
+
+def test_sql_shows_every_row_and_writes_sums_as_numbers(invoke):
+    shown = invoke("sql", "SELECT 'row' || range FROM range(100)").stdout
+    assert all(f"row{n} " in shown for n in range(100))
+    assert invoke("sql", "--json", "SELECT sum(range) AS n FROM range(4)").stdout == '{"n":6}\n'
 
 
 def test_tasks_prints_the_rows_that_a_build_releases(invoke, built):

@@ -29,11 +29,10 @@ _RATE = "{value:.1%} ({low:.1%}-{high:.1%})"
 def eval_ds4(
     settings: Settings, name: str, release: Path, split: str, samples: int, folder: Path
 ) -> None:
-    models = settings.models | ({"teacher": settings.teacher} if settings.teacher else {})
+    models = ({"teacher": settings.teacher} if settings.teacher else {}) | settings.models
     if name not in models:
-        raise UsageError(
-            f"There is no `[models.{name}]` in the settings. It takes `[teacher]`'s keys."
-        )
+        known = f"they have {', '.join(models)}" if models else "add one as `[models.NAME]`"
+        raise UsageError(f"`--model`: the settings have no model `{name}`; {known}")
     if read_manifest(release).get("corpus") != "ds4":
         raise UsageError(f"{release} is not a ds4 release")
     load_family_files(settings.ds4.family_files)
@@ -73,7 +72,7 @@ def compare_results(first: Path, second: Path) -> None:
     )
     out.print(table(["task", "bucket", first.name, second.name], rows, text=(0, 1)))
     out.print(
-        f"\nOn {found['shared']:,} shared tasks, {second.name} is better on "
+        f"\nOn {found['shared']:,} shared task(s), {second.name} is better on "
         f"{len(found['better']):,} and worse on {len(found['worse']):,}: "
         f"pass@1 {found['difference']:+.1%}, p = {found['p_value']:.3g} by the sign test."
     )
@@ -93,17 +92,20 @@ def _transcript(attempt: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def _print(results: Results) -> None:
+    # With one sample, the two are one column.
+    columns = {"pass@1": "pass@1", f"pass@{results.samples}": "pass@k"}
+
     def line(name: str, figures: Mapping[str, Any]) -> list[object]:
         top = ", ".join(f"{reason} {n:,}" for reason, n in list(figures["failures"].items())[:3])
-        rates = [_RATE.format(**figures[key]) for key in ("pass@1", "pass@k")]
+        rates = [_RATE.format(**figures[key]) for key in columns.values()]
         return [name, figures["tasks"], *rates, top]
 
     out.print(f"{results.model} on {results.split}, with 95% intervals")
-    headers = ["", "tasks", "pass@1", f"pass@{results.samples}", "top failures"]
+    headers = ["", "tasks", *columns, "top failures"]
     rows = (
         line(n, figures) for n, figures in results.summary.items() if not n.startswith("bucket")
     )
-    out.print(table(headers, rows, text=(0, 4)))
+    out.print(table(headers, rows, text=(0, len(headers) - 1)))
 
 
 def _read(path: Path) -> Results:

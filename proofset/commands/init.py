@@ -1,9 +1,11 @@
 """`proofset init`: write settings for the full-size corpora."""
 
+import shlex
 from pathlib import Path
 
 from resources.errors import UsageError
 from resources.releases.card import render
+from resources.settings import FILE_NAME
 
 # The published corpus's counts, with long context raised to 4% of the rows and code to 1,000.
 FULL_SIZE = {
@@ -23,11 +25,18 @@ FULL_SIZE = {
 }
 
 
-def init(path: Path, *, offline: bool) -> None:
+def init(config: Path | None, *, offline: bool) -> None:
+    path = config or Path(FILE_NAME)
     text = render(__package__, "proofset.toml.jinja", {"rows": FULL_SIZE, "offline": offline})
+    path.parent.mkdir(parents=True, exist_ok=True)
     try:
         with path.open("x", encoding="utf-8") as file:
             file.write(text)
     except FileExistsError:
         raise UsageError(f"{path} already exists, and was left as it is") from None
-    print(f"Wrote {path}. Read it, then run `proofset {'build' if offline else 'plan'}`.")
+    command = [
+        "proofset",
+        "build" if offline else "plan",
+        *(["--config", str(config)] if config else []),
+    ]
+    print(f"Wrote {path}. Read it, then run `{shlex.join(command)}`.")

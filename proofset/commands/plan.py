@@ -11,6 +11,9 @@ from resources.teacher.billing import Tariff
 
 def print_plan(settings: Settings) -> None:
     corpus, teacher = Corpus(settings), settings.teacher
+    if "ds4" not in settings.corpora:
+        out.print("Nothing is paid for: only ds4 uses a teacher, and there is no `[ds4.rows]`.")
+        return
     if teacher is None:
         rows = sum(order.rows for order in corpus.orders.values())
         out.print(f"Nothing is paid for: the reference solver writes all {rows:,} ds4 rows.")
