@@ -114,8 +114,9 @@ def _found(table: TableSettings, rows: list[_Row]) -> dict[str, str]:
     """The labels in the table, each in its most common spelling."""
     spellings = Counter(_plain(label) for row in rows if any(row.state) for label in row.labels)
     best: dict[str, str] = {}
-    # Among equally common spellings, lower case wins, so that the order of rows changes nothing.
-    for label in sorted(spellings, key=lambda label: (spellings[label], label), reverse=True):
+    # Among equally common spellings the shorter wins, and then lower case, so that the order of
+    # rows changes nothing.
+    for label in sorted(spellings, key=lambda s: (spellings[s], -len(s), s), reverse=True):
         if _key(label) not in _MISSING:
             best.setdefault(_key(label), label)
     doubts = _doubts(best)

@@ -100,6 +100,7 @@ def test_a_file_as_people_save_it_gives_the_same_result(tmp_path, name, write):
         (CLEAN + "Total,5", {}, "line 8: '5' may not be meant as a label"),
         (CLEAN + "Ottawa,NA", {}, "line 8: 'NA' may not be meant"),
         (CLEAN + "Fee,billing.", {}, "line 8: 'billing.' differs from 'billing' only in punct"),
+        ("text,team\na,cards.\nb,cards", {}, "line 2: 'cards.' differs from 'cards'"),
         (CLEAN + "Fee,'cards'", {}, "differs from 'cards'"),
         (CLEAN + "Fee,bill\u200bing", {}, "differs from 'billing'"),
         (CLEAN + "a,top_up\nb,top_up\nc,Top up", {}, "line 10: 'Top up' differs from 'top_up'"),
