@@ -14,11 +14,14 @@ from ds4_assets import freshness, harvesting, metadata
 from ds4_assets.corpus import Corpus
 from ds4_assets.curation.quality import CORPUS_BANDS, FAMILY_BANDS, corpus_warnings, family_warnings
 from ds4_assets.examiner import Examiner
+from ds4_assets.generation.orders import shortfalls
 from ds4_assets.generation.spool import Harvest
 from ds4_assets.monitor import Monitor
 from ds4_assets.release.audit import check_across_families
-from ds4_assets.release.writer import require_complete, shortfalls, write_release
+from ds4_assets.release.writer import corpus_shortfalls, require_complete, write_release
 from ds4_assets.stages import STAGES, Partition, Stage
+from resources.background import Background
+from resources.releases.manifest import write_manifest
 from resources.scratch import scratch
 from resources.settings import Settings
 from resources.warehouse import in_batches
@@ -125,17 +128,12 @@ def _generate(
             folder = stack.enter_context(scratch(corpus.warehouse.folder))
             run = context.run
             monitor = stack.enter_context(Monitor(corpus.settings, batch_of(run), run.run_id))
-            harvest = harvesting.harvest(corpus, [family], run.run_id, folder, monitor.watch)[
-                family
-            ]
+            made = harvesting.harvest(corpus, [family], run.run_id, folder, monitor.watch)
+            harvest = made[family]
         progress = harvest.progress
-        missing = {progress.shortfall(): progress.stop.kind} if progress.stop else {}
         # Reported and not enforced: the attempts are sound, and `release` decides on the rest.
-        yield check_result(Outcome.of("complete", missing))
-        bands, by_model = corpus.settings.quality, bool(corpus.settings.teacher)
-        yield from warn(
-            FAMILY_BANDS, family_warnings(family, progress.tally, bands, by_model=by_model)
-        )
+        yield check_result(Outcome.of("complete", shortfalls([progress])))
+        yield from warn(FAMILY_BANDS, family_warnings(family, progress.tally, corpus.settings))
         yield from _store(stage, partition, in_batches(harvest.records(), stage.columns), harvest)
 
 
@@ -175,18 +173,17 @@ def _release_asset() -> dg.AssetsDefinition:
         if not config.replace:
             freshness.require_same_teacher(corpus)
         recipe = freshness.release_recipe(corpus)
-        yield check_result(Outcome.of("complete", shortfalls(corpus)))
+        yield check_result(Outcome.of("complete", corpus_shortfalls(corpus)))
         require_complete(corpus, allow_partial=config.allow_partial)
         with corpus.shelf.draft() as folder:
-            manifest = write_release(corpus, folder, recipe)
-            yield from enforce(check_across_families(folder))
+            manifest = write_release(corpus, folder)
+            with Background() as background:
+                background.run(write_manifest, folder, "ds4", recipe, manifest)
+                yield from enforce(check_across_families(folder))
             if freshness.release_recipe(corpus) != recipe:
                 raise dg.Failure("A partition changed while the release was being written.")
             corpus.shelf.publish(folder)
-        bands, by_model = corpus.settings.quality, bool(corpus.settings.teacher)
-        yield from warn(
-            CORPUS_BANDS, corpus_warnings(manifest["statistics"], bands, by_model=by_model)
-        )
+        yield from warn(CORPUS_BANDS, corpus_warnings(manifest["statistics"], corpus.settings))
         yield dg.MaterializeResult(
             metadata=metadata.of_release(corpus, manifest), data_version=dg.DataVersion(recipe)
         )

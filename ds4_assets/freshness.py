@@ -7,7 +7,7 @@ import msgspec
 
 from ds4_assets.corpus import Corpus
 from ds4_assets.generation.orders import Progress
-from resources.errors import ProofsetError, UsageError
+from resources.errors import UsageError
 from resources.fingerprints import checksum, code_version, fingerprint, tokenizer_version
 
 _OF_ROWS = (
@@ -80,11 +80,7 @@ def release_recipe(corpus: Corpus) -> str:
     """Raises unless every partition is current."""
     for family in corpus.families:
         if stale := stale_stages(corpus, family):
-            corpus.warehouse.require(stale[0], family)
-            raise ProofsetError(
-                f"{stale[0]}[{family}] is out of date with its inputs, code or settings. "
-                "Materialize it and what follows it, or run `proofset build`."
-            )
+            corpus.warehouse.refuse_stale(stale[0], family)
     versions = {
         f: [corpus.warehouse.require(c, f).version for c in CONFIGS] for f in corpus.families
     }

@@ -1,6 +1,7 @@
 """What the Dagster UI shows of each materialization. It plots the numbers over time."""
 
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import Any
 
 import dagster as dg
@@ -8,13 +9,15 @@ import dagster as dg
 from ds4_assets.corpus import Corpus
 from ds4_assets.freshness import CONFIGS, progress_of
 from ds4_assets.transcripts import fenced, readable
-from resources.warehouse import Stamp
+from resources.warehouse import Stamp, Table
 
 _SAMPLES, _LONGEST_MESSAGE = 3, 700
 
 
 def of_partition(corpus: Corpus, stage: str, family: str, stamp: Stamp) -> dict[str, Any]:
     tally = progress_of(corpus, family).tally
+    shown = "splits" if stage in CONFIGS else stage
+    stamp_of_shown = corpus.warehouse.require(shown, family)
     return {
         "dagster/partition_row_count": stamp.rows,
         "accepted rows": tally.rows,
@@ -23,7 +26,7 @@ def of_partition(corpus: Corpus, stage: str, family: str, stamp: Stamp) -> dict[
         "input tokens": tally.input_tokens,
         "output tokens": tally.output_tokens,
         "cost (USD)": tally.usd,
-        "samples": _samples(corpus, "splits" if stage in CONFIGS else stage, family),
+        "samples": _samples(corpus.warehouse.table(shown, family), stamp_of_shown.checksum),
         "query": f'proofset sql "FROM ds4.{stage} LIMIT 5"',
     }
 
@@ -41,10 +44,11 @@ def of_release(corpus: Corpus, manifest: Mapping[str, Any]) -> dict[str, Any]:
     }
 
 
-def _samples(corpus: Corpus, stage: str, family: str) -> dg.MarkdownMetadataValue:
+@lru_cache(maxsize=1)
+def _samples(table: Table, _checksum: str) -> dg.MarkdownMetadataValue:
     query = f"SELECT id, reason, messages FROM rows LIMIT {_SAMPLES}"
     blocks = []
-    for row in corpus.warehouse.table(stage, family).records(query):
+    for row in table.records(query):
         lines = [f"[{kind}] {text}" for kind, text in readable(row["messages"], _LONGEST_MESSAGE)]
         blocks.append(fenced("\n\n".join([f"{row['id']}: {row['reason']}", *lines])))
     return dg.MetadataValue.md("\n\n".join(blocks))

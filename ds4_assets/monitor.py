@@ -22,9 +22,8 @@ class Monitor:
         self._sender = ThreadPoolExecutor(1)
 
     def watch(self, progress: Sequence[Progress]) -> None:
-        by_model, bands = bool(self._settings.teacher), self._settings.quality
         for item in progress:
-            found = family_warnings(item.family, item.tally, bands, by_model=by_model)
+            found = family_warnings(item.family, item.tally, self._settings)
             if found and not item.finished and item.family not in self._warned:
                 from resources.alerts.outbox import send
 

@@ -25,6 +25,7 @@ from resources.warehouse import Table, in_batches
 SPLIT_COLUMNS = COLUMNS.append(pa.field("split", pa.string()))
 # The card orders by the attempts that a row took; the level it was made at breaks ties.
 _EASY_TO_HARD = "attempt, list_position(['easy', 'medium', 'hard'], difficulty), seed, completion"
+_WITHOUT_TEXT = "SELECT * REPLACE ([]::TEXT[] AS messages, []::TEXT[] AS tools) FROM rows"
 
 
 @dataclass(frozen=True)
@@ -38,8 +39,8 @@ class Partition:
     def table(self, stage: str) -> Table:
         return self.corpus.warehouse.table(stage, self.family)
 
-    def canonical(self) -> Iterator[pa.Table]:
-        for batch in self.table("splits").batches():
+    def canonical(self, *, with_text: bool = True) -> Iterator[pa.Table]:
+        for batch in self.table("splits").batches("FROM rows" if with_text else _WITHOUT_TEXT):
             yield from_attempts(batch, self.corpus.settings.ds4.license)
 
 
@@ -95,7 +96,8 @@ def _view_stage(view: RowView | FailureView) -> Stage:
     columns = plain(view.columns)
 
     def checks(partition: Partition) -> list[Check]:
-        examine = partition.examiner.view(view, partition.canonical())
+        sources = partition.canonical(with_text=isinstance(view, RowView) and view.excerpt)
+        examine = partition.examiner.view(view, sources)
         return [*table_checks(columns, examine), *view.own_checks]
 
     def make(partition: Partition) -> Iterator[pa.Table]:

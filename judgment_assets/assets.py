@@ -17,6 +17,7 @@ from judgment_assets.release.audit import against_originals
 from judgment_assets.release.writer import write_release
 from judgment_assets.stages import TOKEN_COLUMNS, count_tokens, make_splits
 from judgment_assets.views import DECISIONS
+from resources.background import Background
 from resources.chat_tokenizer import ChatTokenizer
 from resources.releases.manifest import write_manifest
 from resources.settings import Settings
@@ -94,8 +95,9 @@ def release(config: ReleaseConfig, judgment: Judgment) -> Events:
     recipe = judgment.release_recipe()
     with judgment.shelf.draft() as folder:
         body = write_release(judgment, folder)
-        yield from enforce(against_originals(folder, body, judgment.locate))
-        write_manifest(folder, "judgment", recipe, body)
+        with Background() as background:
+            background.run(write_manifest, folder, "judgment", recipe, body)
+            yield from enforce(against_originals(folder, body, judgment.locate))
         judgment.shelf.publish(folder)
     counts = body["configs"]["decisions"]
     yield dg.MaterializeResult(

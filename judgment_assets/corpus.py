@@ -10,7 +10,7 @@ from judgment_assets.items import Item
 from judgment_assets.originals import Fetched, Originals, in_folder
 from judgment_assets.sample import SAMPLE, write_sample
 from judgment_assets.sources import SOURCES, tables
-from resources.errors import ProofsetError, UsageError
+from resources.errors import UsageError
 from resources.fingerprints import checksum, code_version, fingerprint, tokenizer_version
 from resources.releases.shelf import Shelf
 from resources.scratch import scratch
@@ -105,11 +105,7 @@ class Corpus:
         """Raises unless every table is current."""
         for partition in [*self.sources, WHOLE]:
             if stale := self.stale_stages(partition):
-                self.warehouse.require(stale[0], partition)
-                raise ProofsetError(
-                    f"{stale[0]}[{partition}] is out of date with its inputs, code or settings. "
-                    "Materialize it and what follows it, or run `proofset build`."
-                )
+                self.warehouse.refuse_stale(stale[0], partition)
         return self.recipe("release")
 
     def require_replaceable(self) -> None:

@@ -29,7 +29,12 @@ def make_splits(corpus: Corpus) -> Splits:
     tables = {name: corpus.warehouse.table("adapted", name) for name in corpus.sources}
     query = f"SELECT {', '.join(Brief._fields)} FROM rows"
     briefs = {
-        name: [Brief(**row) for row in table.records(query)] for name, table in tables.items()
+        name: [
+            brief
+            for batch in table.batches(query)
+            for brief in map(Brief, *batch.to_pydict().values())
+        ]
+        for name, table in tables.items()
     }
     decided = iter(decide([brief for listed in briefs.values() for brief in listed]))
     fates = {name: [next(decided) for _ in listed] for name, listed in briefs.items()}

@@ -64,7 +64,8 @@ def distribution(row: Row) -> list[float]:
 def top_choice(row: Row) -> int:
     """The most voted position. The id breaks ties, so that they favour no position."""
     shares = distribution(row)
-    tied = [n for n, share in enumerate(shares) if share > max(shares) - 1e-9]
+    enough = max(shares) - 1e-9
+    tied = [n for n, share in enumerate(shares) if share > enough]
     return tied[int(row["id"][-8:], 16) % len(tied)]
 
 

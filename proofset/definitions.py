@@ -2,5 +2,7 @@
 
 from proofset.graph import build_definitions
 from resources import settings
+from resources.collector import collect_seldom
 
+collect_seldom()
 defs = build_definitions(settings.load())

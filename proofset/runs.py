@@ -14,6 +14,7 @@ from multiprocessing.process import BaseProcess
 from typing import TYPE_CHECKING, Any
 
 from proofset.failures import Failure
+from resources.collector import collect_seldom
 from resources.errors import ProofsetError
 from resources.settings import Settings
 
@@ -58,7 +59,7 @@ def launcher(settings: Settings, workers: int | None = None) -> Iterator[Launche
     """Worker processes start on demand, so a build with nothing to do never imports Dagster."""
     context = multiprocessing.get_context("spawn")
     count = workers or min(MOST_WORKERS, os.cpu_count() or 1)
-    pool = ProcessPoolExecutor(count, context, _follow_parent)
+    pool = ProcessPoolExecutor(count, context, _start_worker)
     others = set(multiprocessing.active_children())
     try:
         yield Launcher(settings, pool)
@@ -90,7 +91,7 @@ def _execute(settings: Settings, build: str, run: Run) -> list[Failure]:
         signal.signal(signal.SIGTERM, signal.SIG_DFL)
 
 
-def _follow_parent() -> None:
+def _start_worker() -> None:
     """Leave Ctrl-C to the parent, and never outlive it."""
 
     def wait() -> None:
@@ -98,5 +99,6 @@ def _follow_parent() -> None:
             parent.join()
             os._exit(1)
 
+    collect_seldom()
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=wait, daemon=True).start()

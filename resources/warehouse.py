@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, NoReturn
 
 import duckdb
 import msgspec
@@ -17,24 +17,31 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from filelock import FileLock
 
+from resources.background import Background
 from resources.errors import ProofsetError
 from resources.fingerprints import checksum, fingerprint
 from resources.scratch import scratch
 
 # The partition name of an asset that has none.
 WHOLE = "all"
-BATCH_ROWS, BATCH_BYTES = 8192, 16 << 20
+BATCH_ROWS, BATCH_BYTES = 8192, 8 << 20
 
-# Each is an open file.
-_MOST_PILES = 100
+# DuckDB holds a row group whole, to write or read it, and by itself only counts its rows.
+_ROW_GROUP_BYTES = 32 << 20
+# Each pile is an open file, and is later sorted in memory.
+_MOST_PILES, _PILE_BATCHES = 100, 3
 
 _CONFIG: dict[str, Any] = {
-    # Partitions run side by side, and one thread keeps rows in the order they were written.
+    # Partitions run side by side.
     "threads": 1,
     # Trying each kind of compression on long text takes three times as long as writing it.
     "force_compression": "zstd",
+    # Otherwise a checkpoint merges row groups that were kept small on purpose.
+    "max_vacuum_tasks": 0,
     "autoinstall_known_extensions": False,
 }
+# A draft counts for nothing until its last checkpoint, so a log would only write it twice.
+_DRAFTING = "READ_WRITE, STORAGE_VERSION 'latest', RECOVERY_MODE 'no_wal_writes'"
 # Starting DuckDB takes longer than most of these tables take to read.
 _idle: list[duckdb.DuckDBPyConnection] = []
 
@@ -78,21 +85,25 @@ class Table:
         """
         ranking = f"SELECT row_number() OVER (ORDER BY {keys}, rowid) - 1 FROM rows ORDER BY rowid"
         ranks = pa.concat_tables(self.batches(ranking))[0]
-        pile_rows = max(self._batch_rows, self.rows // _MOST_PILES + 1)
+        pile_rows = max(_PILE_BATCHES * self._batch_rows, self.rows // _MOST_PILES + 1)
         with scratch(self.path.parents[1]) as folder:
             with ExitStack() as stack:
                 piles: dict[int, pa.RecordBatchStreamWriter] = {}
                 for batch in self.batches("SELECT rowid, * FROM rows"):
-                    batch = batch.append_column("rank", ranks.take(batch["rowid"]))
-                    homes = pc.divide(batch["rank"], pile_rows)
-                    for home in homes.unique().to_pylist():
+                    batch = batch.append_column("rank", ranks.take(batch["rowid"])).sort_by("rank")
+                    start = 0
+                    for share in pc.divide(batch["rank"], pile_rows).value_counts().to_pylist():
+                        home, length = share["values"], share["counts"]
                         if home not in piles:
                             pile = pa.ipc.new_stream(str(folder / str(home)), batch.schema)
                             piles[home] = stack.enter_context(pile)
-                        piles[home].write_table(batch.filter(pc.equal(homes, home)))
+                        piles[home].write_table(batch.slice(start, length))
+                        start += length
             for home in sorted(piles):
                 with pa.ipc.open_stream(str(folder / str(home))) as pile:
-                    yield pile.read_all().sort_by("rank").drop_columns("rank")
+                    rows = pile.read_all().sort_by("rank").drop_columns("rank")
+                for start in range(0, len(rows), self._batch_rows):
+                    yield rows.slice(start, self._batch_rows)
 
     def records(self, query: str = "FROM rows") -> Iterator[dict[str, Any]]:
         for batch in self.batches(query):
@@ -124,6 +135,13 @@ class Warehouse:
             f"({path}). Materialize it or run `proofset build`; no saved reply is paid for again."
         )
 
+    def refuse_stale(self, asset: str, partition: str) -> NoReturn:
+        self.require(asset, partition)
+        raise ProofsetError(
+            f"{asset}[{partition}] is out of date with its inputs, code or settings. "
+            "Materialize it and what follows it, or run `proofset build`."
+        )
+
     def table(self, asset: str, partition: str = WHOLE) -> Table:
         stamp = self.require(asset, partition)
         return Table(self.path(asset, partition), stamp.rows, stamp.size)
@@ -133,19 +151,20 @@ class Warehouse:
         """Write a table that vanishes unless it is published."""
         with scratch(self.folder) as folder:
             path, rows, size = folder / "draft.duckdb", 0, 0
-            with _attached(path, read_only=False) as connection:
-                connection.begin()
-                first = None
+            with _attached(path, read_only=False) as connection, Background() as background:
+                first, saved = None, 0
                 for batch in batches:
                     # DuckDB would cast a later batch to the first one's types without a word.
                     if first is not None and batch.schema != first:
                         raise TypeError(f"a batch changes its columns to {batch.schema}")
-                    _store(connection, batch, create=first is None)
+                    background.run(_store, connection, batch, create=first is None)
                     first, rows, size = batch.schema, rows + len(batch), size + batch.nbytes
+                    if size - saved >= _ROW_GROUP_BYTES:
+                        saved = size
+                        background.run(connection.execute, "CHECKPOINT")
                 if first is None:
                     _store(connection, columns.empty_table(), create=True)
-                connection.commit()
-                connection.execute("CHECKPOINT")
+                background.run(connection.execute, "CHECKPOINT")
             yield Table(path, rows, size)
 
     def publish(
@@ -193,8 +212,7 @@ def sql_text(value: object) -> str:
 @contextmanager
 def _attached(path: Path, *, read_only: bool) -> Iterator[duckdb.DuckDBPyConnection]:
     # Connecting by path would reuse this process's view of a file that has since been replaced.
-    # Small row groups go to disk as they fill, where the default would hold gigabytes of text.
-    mode = "READ_ONLY" if read_only else "READ_WRITE, STORAGE_VERSION 'latest', ROW_GROUP_SIZE 2048"
+    mode = "READ_ONLY" if read_only else _DRAFTING
     try:
         try:
             connection = _idle.pop()

@@ -1,13 +1,13 @@
 """The five public sources, read straight from their files."""
 
 import csv
-import gzip
 import unicodedata
 from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
 import pyarrow.parquet as pq
+from isal import igzip
 from msgspec.json import decode
 
 from checks.judgment_audit.facts import Fact, element, loose, mark, tally, ties
@@ -49,7 +49,7 @@ def _records(name: str, path: Path) -> Iterator[Record]:
     if name.endswith(".parquet"):
         yield from pq.read_table(path).to_pylist()
         return
-    opener: Any = gzip.open if name.endswith(".gz") else open
+    opener: Any = igzip.open if name.endswith(".gz") else open
     with opener(path, "rt", encoding="utf-8-sig") as file:
         if name.endswith(".csv"):
             yield from (row for row in csv.DictReader(file) if any(row.values()))

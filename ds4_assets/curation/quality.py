@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from ds4_assets.curation.tally import Tally
-from resources.settings.operations import QualitySettings
+from resources.settings import Settings
 
 FAMILY_BANDS = {
     "recovery_share": "Some rows with tool calls recover from a tool error, and most need not.",
@@ -24,10 +24,9 @@ _TOOL_FAMILY = "tool_call_schema_adherence"
 _FEWEST_TO_BLEND = 5
 
 
-def family_warnings(
-    family: str, tally: Tally, bands: QualitySettings, *, by_model: bool
-) -> dict[str, str]:
+def family_warnings(family: str, tally: Tally, settings: Settings) -> dict[str, str]:
     """What is outside its band, by the band's name. One that does not apply never is."""
+    bands = settings.quality
     found: dict[str, tuple[float, list[float]]] = {}
     if family == _TOOL_FAMILY and tally.tool_rows >= bands.min_rows:
         found["recovery_share"] = tally.recovered / tally.tool_rows, bands.recovery_share
@@ -36,7 +35,7 @@ def family_warnings(
         found["yield"] = tally.yield_, bands.attempt_yield
     if tally.rows >= bands.min_rows:
         found["mix_drift"] = max(_drift(tally, 0), _drift(tally, 1)), [0, bands.max_mix_drift]
-    if by_model and tally.rows >= bands.min_rows:
+    if settings.teacher and tally.rows >= bands.min_rows:
         found["reasoning_present"] = tally.with_reasoning / tally.rows, bands.reasoning_present
     if tally.with_reasoning >= bands.min_rows:
         mean = tally.reasoning_characters / tally.with_reasoning
@@ -48,9 +47,8 @@ def family_warnings(
     }
 
 
-def corpus_warnings(
-    statistics: Mapping[str, Any], bands: QualitySettings, *, by_model: bool
-) -> dict[str, str]:
+def corpus_warnings(statistics: Mapping[str, Any], settings: Settings) -> dict[str, str]:
+    bands = settings.quality
     rows, blend = statistics["rows_by_family"], statistics["token_blend"]
     shares = {family: count / statistics["rows"] for family, count in rows.items()}
     thin = [
@@ -61,7 +59,7 @@ def corpus_warnings(
     heavy = [
         f"{family} has {share:.1%} of the tokens, over {bands.max_token_share:.1%}"
         for family, share in blend.items()
-        if by_model and len(blend) >= _FEWEST_TO_BLEND and share > bands.max_token_share
+        if settings.teacher and len(blend) >= _FEWEST_TO_BLEND and share > bands.max_token_share
     ]
     found = {"family_shares": "; ".join(thin), "token_blend": "; ".join(heavy)}
     return {name: text for name, text in found.items() if text}

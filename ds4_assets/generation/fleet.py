@@ -1,7 +1,6 @@
 """Running several families' quotas at once, on one event loop and one set of slots."""
 
 import asyncio
-import gc
 import logging
 import signal
 import threading
@@ -14,6 +13,7 @@ from ds4_assets.generation.quota import Quota
 from ds4_assets.generation.seats import Seats
 from ds4_assets.generation.spool import Harvest, Spool
 from ds4_assets.generation.teachers import Teacher
+from resources.collector import collect_seldom
 from resources.errors import ProofsetError
 from resources.teacher.client import TeacherUnavailableError
 
@@ -34,9 +34,9 @@ def run_fleet(
     A first Ctrl-C sends nothing more and waits for the answers on their way; a second gives
     those up. Either then raises `KeyboardInterrupt`.
     """
+    collect_seldom()
     with ExitStack() as stack:
         spools = [stack.enter_context(closing(Spool(folder / o.family.name))) for o in orders]
-        stack.enter_context(_seldom_collecting())
         progress = asyncio.run(_Fleet(orders, spools, watchers).run(session))
         return {p.family: spool.harvest(p) for p, spool in zip(progress, spools, strict=True)}
 
@@ -117,14 +117,3 @@ def _on_signals(handle: Callable[[], None]) -> Iterator[None]:
     finally:
         for number, handler in earlier.items():
             signal.signal(number, handler)
-
-
-@contextmanager
-def _seldom_collecting() -> Iterator[None]:
-    # The default threshold has the collector walk hundreds of live episodes over and over.
-    earlier = gc.get_threshold()
-    gc.set_threshold(50_000, 20, 100)
-    try:
-        yield
-    finally:
-        gc.set_threshold(*earlier)

@@ -1,6 +1,6 @@
 """What is asked of each family, and what came of it."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from math import ceil
 from typing import Any
@@ -53,3 +53,8 @@ class Progress(msgspec.Struct):
         why = self.stop.message if self.stop else "unfinished"
         reasons = f" (rejected: {self.tally.top_reasons()})" if self.tally.rejected else ""
         return f"{self.family} has {self.tally.rows:,} of {self.target:,} rows: {why}{reasons}"
+
+
+def shortfalls(progress: Iterable[Progress]) -> dict[str, str]:
+    """What each short family lacks, with the kind of cause."""
+    return {item.shortfall(): item.stop.kind for item in progress if item.stop}

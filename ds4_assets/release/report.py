@@ -28,14 +28,9 @@ _LENGTH_QUERY = """
 
 def report(corpus: Corpus, body: Mapping[str, Any]) -> str:
     tallies = {name: progress_of(corpus, name).tally for name in corpus.families}
-    rejections, asked, kept, lengths = (
-        Counter[str](),
-        Counter[str](),
-        Counter[str](),
-        Counter[int](),
-    )
-    bands, by_model = corpus.settings.quality, bool(corpus.settings.teacher)
-    warnings = list(corpus_warnings(body["statistics"], bands, by_model=by_model).values())
+    rejections, asked, kept = Counter[str](), Counter[str](), Counter[str]()
+    lengths = Counter[int]()
+    warnings = list(corpus_warnings(body["statistics"], corpus.settings).values())
     families = []
     for name, tally in tallies.items():
         rejections.update(tally.rejected)
@@ -43,7 +38,7 @@ def report(corpus: Corpus, body: Mapping[str, Any]) -> str:
         kept.update(tally.rows_by_cell)
         for row in corpus.warehouse.table("deduped", name).records(_LENGTH_QUERY):
             lengths[max(row["step"], 0)] += row["n"]
-        found = family_warnings(name, tally, bands, by_model=by_model)
+        found = family_warnings(name, tally, corpus.settings)
         warnings += [f"{name}: {text}" for text in found.values()]
         families.append(
             {"name": name, "rows": tally.rows, "attempts": tally.attempts}

@@ -3,16 +3,19 @@
 import shutil
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import msgspec
 import pyarrow as pa
 
+from checks.ds4 import SPLITS
 from ds4_assets.corpus import Corpus
 from ds4_assets.curation.acceptance import DUPLICATE, OK, PRIVACY
 from ds4_assets.curation.splits import split_of
 from ds4_assets.freshness import progress_of
+from ds4_assets.generation.orders import shortfalls
 from ds4_assets.generation.teachers import REFERENCE_PROVIDER
 from ds4_assets.release import gym
 from ds4_assets.release.report import report
@@ -21,11 +24,10 @@ from ds4_assets.views import VIEWS
 from ds4_assets.views.view import RowView, View
 from resources.errors import ProofsetError
 from resources.releases.card import render
-from resources.releases.dataset import front_matter, raw_path, write_config
+from resources.releases.dataset import ConfigWriter, front_matter, raw_path, raw_records
 from resources.releases.lines import json_lines
-from resources.releases.manifest import write_manifest
 
-_SPLIT_ORDER = ("train", "validation", "test")
+_OF_REJECTED = ("id", "row_id", "family", "bucket", "difficulty", "group_id", "seed", "attempt")
 # The address, the key's name and `extra_body` may all say more than a public file should.
 _PUBLIC_TEACHER = {
     *("model", "temperature", "top_p", "max_tokens", "long_context_max_tokens"),
@@ -33,10 +35,8 @@ _PUBLIC_TEACHER = {
 }
 
 
-def shortfalls(corpus: Corpus) -> dict[str, str]:
-    """What each short family lacks, with the kind of cause."""
-    progress = (progress_of(corpus, family) for family in corpus.families)
-    return {item.shortfall(): item.stop.kind for item in progress if item.stop}
+def corpus_shortfalls(corpus: Corpus) -> dict[str, str]:
+    return shortfalls(progress_of(corpus, family) for family in corpus.families)
 
 
 def require_complete(corpus: Corpus, *, allow_partial: bool) -> None:
@@ -45,48 +45,61 @@ def require_complete(corpus: Corpus, *, allow_partial: bool) -> None:
     for family, accepted in rows.items():
         if any(corpus.warehouse.require(name, family).rows != accepted for name in whole):
             raise ProofsetError(f"{family} accepted {accepted:,} rows, but a later table differs")
-    if (short := shortfalls(corpus)) and not (allow_partial and any(rows.values())):
+    if (short := corpus_shortfalls(corpus)) and not (allow_partial and any(rows.values())):
         hint = "`proofset build --allow-partial` releases what there is."
         lines = ["The corpus is incomplete, so no release was made.", *short]
         raise ProofsetError("\n  ".join(lines) + f"\n{hint}" * any(rows.values()))
 
 
-def write_release(corpus: Corpus, folder: Path, recipe: str) -> dict[str, Any]:
-    """Fill `folder`, and return the manifest's body."""
-
-    def write(view: View) -> dict[str, int]:
-        rows = batches(corpus, view.name)
-        counts = write_config(folder, view.name, view.columns, rows, view.to_raw)
-        return {split: counts[split] for split in _SPLIT_ORDER if split in counts}
-
+def write_release(corpus: Corpus, folder: Path) -> dict[str, Any]:
+    """Write the data and the card, and return the manifest's body."""
     # Reading, compressing and writing all let other threads run.
     with ThreadPoolExecutor(2) as threads:
-        configs = dict(zip(VIEWS, threads.map(write, VIEWS.values()), strict=True))
-    with raw_path(folder, "rejected").open("wb") as file:
-        for family in corpus.families:
-            file.writelines(json_lines([attempt]) for attempt in _rejected(corpus, family))
-    gym.write_gym(folder / "gym", (b for name in gym.CONFIGS for b in batches(corpus, name)))
+        written = threads.map(partial(_write_config, corpus, folder), VIEWS.values())
+        rollouts = (batch for name in gym.CONFIGS for batch in batches(corpus, name))
+        others = [
+            threads.submit(gym.write_gym, folder / "gym", rollouts),
+            threads.submit(_write_rejected, corpus, folder),
+        ]
+        statistics = threads.submit(describe, batches(corpus, "canonical"))
+        configs = dict(zip(VIEWS, written, strict=True))
+        for other in others:
+            other.result()
     for family in corpus.families.keys() & corpus.family_files.keys():
         # Without its verifier, a family's rows could not be checked from the release alone.
         (folder / "families").mkdir(exist_ok=True)
         shutil.copyfile(corpus.family_files[family], folder / "families" / f"{family}.py")
     body = {
-        "partial": bool(shortfalls(corpus)),
+        "partial": bool(corpus_shortfalls(corpus)),
         "teacher": _teacher(corpus),
         "configs": configs,
-        "statistics": describe(batches(corpus, "canonical")),
+        "statistics": statistics.result(),
         "generation": {family: _generation(corpus, family) for family in corpus.families},
         "settings": _settings(corpus),
     }
     (folder / "README.md").write_text(_card(corpus, folder, body), encoding="utf-8")
     (folder / "report.html").write_text(report(corpus, body), encoding="utf-8")
-    write_manifest(folder, "ds4", recipe, body)
     return body
 
 
 def batches(corpus: Corpus, stage: str) -> Iterator[pa.Table]:
     for family in corpus.families:
         yield from corpus.warehouse.table(stage, family).batches()
+
+
+def _write_config(corpus: Corpus, folder: Path, view: View) -> dict[str, int]:
+    with ConfigWriter(folder, view.name, view.columns) as config:
+        for batch in batches(corpus, view.name):
+            config.write(batch, raw_records(batch, view.columns, view.to_raw))
+    return {split: rows for split in SPLITS if (rows := config.rows_by_split[split])}
+
+
+def _write_rejected(corpus: Corpus, folder: Path) -> None:
+    path = raw_path(folder, "rejected")
+    path.parent.mkdir(exist_ok=True)
+    with path.open("wb") as file:
+        for family in corpus.families:
+            file.writelines(json_lines([attempt]) for attempt in _rejected(corpus, family))
 
 
 def _rejected(corpus: Corpus, family: str) -> Iterator[dict[str, Any]]:
@@ -98,17 +111,7 @@ def _rejected(corpus: Corpus, family: str) -> Iterator[dict[str, Any]]:
         if attempt["reason"] == PRIVACY:
             yield {"id": attempt["id"], "reason": PRIVACY}
         elif attempt["id"] not in accepted:
-            copied = (
-                "id",
-                "row_id",
-                "family",
-                "bucket",
-                "difficulty",
-                "group_id",
-                "seed",
-                "attempt",
-            )
-            yield {name: attempt[name] for name in copied} | {
+            yield {name: attempt[name] for name in _OF_REJECTED} | {
                 "split": split_of(family, attempt["group_id"]),
                 "reason": DUPLICATE if attempt["reason"] == OK else attempt["reason"],
                 # A server's error message may name its hosts or the account.

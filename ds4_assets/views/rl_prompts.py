@@ -59,5 +59,6 @@ RL_TOOL_PROMPTS = RowView(
     columns=COLUMNS,
     select=_select,
     restore=lambda row, canonical: restore_prompt(row, split_at_reply(canonical["messages"])[1]),
+    excerpt=True,
     own_checks=[prompt_only()],
 )

@@ -63,6 +63,7 @@ SFT_TRL_TURNS = RowView(
     columns=TURNS,
     select=lambda rows: by_column(_turns(rows), TURNS),
     restore=_restore_turn,
+    excerpt=True,
     conversations=lambda row: [row["prompt"] + row["completion"]],
     one_to_one=False,
 )

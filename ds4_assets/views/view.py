@@ -50,6 +50,8 @@ class RowView(View):
     restore: Callable[[Row, Row], Transcript]
     # Whether each canonical row gives exactly one row.
     one_to_one: bool = True
+    # Whether a row holds only part of its conversation, so that `restore` needs the rest.
+    excerpt: bool = False
 
     def make(self, canonical: pa.Table) -> pa.Table:
         return pa.table(self.select(canonical), schema=plain(self.columns))

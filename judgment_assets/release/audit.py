@@ -16,9 +16,9 @@ from checks.judgment_audit.compare import Comparison
 from checks.judgment_audit.facts import Fact
 from checks.judgment_audit.public_sources import public_facts
 from checks.judgment_audit.user_tables import table_facts
-from judgment_assets.release.writer import SOURCE_MANIFEST, jev_path, prompts_of
+from judgment_assets.release.writer import SOURCE_MANIFEST, jev_path
 from judgment_assets.sample import write_sample
-from judgment_assets.views import DECISIONS, PROMPTS, as_jev_request, prompt
+from judgment_assets.views import DECISIONS, PROMPTS, as_jev_request, as_prompt, prompt
 from resources.errors import ProofsetError, UsageError
 from resources.fingerprints import sha256
 from resources.releases.dataset import raw_path
@@ -128,7 +128,7 @@ def _too_long(path: Path, manifest: Entry) -> Iterator[Entry]:
 
 
 def _view_differences(folder: Folder) -> Iterator[tuple[str, str]]:
-    remade = (row for b in _batches(folder, "decisions") for row in prompts_of(b).to_pylist())
+    remade = (as_prompt(row) for b in _batches(folder, "decisions") for row in b.to_pylist())
     found = (row for batch in _batches(folder, "prompts") for row in batch.to_pylist())
     for due, row in zip_longest(remade, found):
         if due != row:

@@ -1,11 +1,10 @@
 """Assembling the judgment release folder."""
 
 import shutil
-from collections import Counter, defaultdict
-from collections.abc import Iterator
-from contextlib import ExitStack
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Any
 
 import msgspec
 import pyarrow as pa
@@ -14,43 +13,29 @@ import pyarrow.compute as pc
 from checks.judgment import SPLITS
 from judgment_assets.corpus import Corpus
 from judgment_assets.sources import SOURCES
-from judgment_assets.views import DECISIONS, PROMPTS, as_jev_request, as_prompt, top_choice
+from judgment_assets.views import DECISIONS, PROMPTS, Row, as_jev_request, as_prompt
+from resources.background import Background
 from resources.errors import ProofsetError
 from resources.releases.card import render
-from resources.releases.dataset import front_matter, raw_path, write_config
+from resources.releases.dataset import ConfigWriter, front_matter, raw_path
 from resources.releases.lines import json_lines
 from resources.releases.manifest import write_json
 
 SOURCE_MANIFEST = "source_manifest.json"
+# Counts of the most voted labels, by question and split.
+Labels = dict[str, dict[str, Counter[str]]]
 
 
 def jev_path(folder: Path, split: str) -> Path:
     return folder / "jev" / f"{split}.jsonl"
 
 
-def prompts_of(decisions: pa.Table) -> pa.Table:
-    return pa.Table.from_pylist([as_prompt(row) for row in decisions.to_pylist()], PROMPTS)
-
-
 def write_release(corpus: Corpus, folder: Path) -> dict[str, Any]:
     """Write the data and the card, and return the manifest's body."""
     too_long, tokens = _token_counts(corpus)
-    left_out = pa.array(too_long, pa.string())
-
-    def decisions(*, kept: bool = True) -> Iterator[pa.Table]:
-        for batch in corpus.warehouse.table("splits").batches():
-            yield batch.filter(pc.equal(pc.is_in(batch["id"], left_out), not kept))
-
-    counts = write_config(folder, "decisions", DECISIONS, decisions())
+    counts, labels = _write_rows(folder, corpus.warehouse.table("splits").batches(), too_long)
     if not counts:
         raise ProofsetError("Every row was dropped, so there is nothing to release")
-    write_config(folder, "prompts", PROMPTS, map(prompts_of, decisions()))
-    labels = _write_jev(folder, decisions())
-    with raw_path(folder, "too_long").open("wb") as file:
-        for batch in decisions(kept=False) if too_long else ():
-            file.write(
-                json_lines(row | {"tokens": too_long[row["id"]]} for row in batch.to_pylist())
-            )
     sources = {name: _describe_source(corpus, folder, name) for name in corpus.sources}
     write_json(folder / SOURCE_MANIFEST, sources)
     by_split = {split: counts[split] for split in SPLITS if split in counts}
@@ -92,24 +77,52 @@ def _token_counts(corpus: Corpus) -> tuple[dict[str, int], dict[str, Any] | None
     return too_long, corpus.warehouse.require("token_stats").facts | head | sums
 
 
-def _write_jev(folder: Path, decisions: Iterator[pa.Table]) -> dict[str, dict[str, Counter[str]]]:
-    """Also counts the most voted labels, by question and split."""
-    labels: defaultdict[str, defaultdict[str, Counter[str]]] = defaultdict(
-        lambda: defaultdict(Counter)
-    )
+def _write_rows(
+    folder: Path, batches: Iterable[pa.Table], too_long: Mapping[str, int]
+) -> tuple[Counter[str], Labels]:
+    """Every form of the decisions, in one pass. Returns the rows by split, and their labels."""
+    left_out, tops = pa.array(too_long, pa.string()), Counter[tuple[str, str, str]]()
     (folder / "jev").mkdir()
-    with ExitStack() as stack:
-        files: dict[str, BinaryIO] = {}
-        for row in (row for batch in decisions for row in batch.to_pylist()):
-            split = row["split"]
-            if split not in files:
-                files[split] = stack.enter_context(jev_path(folder, split).open("wb"))
-            files[split].write(json_lines([as_jev_request(row)]))
-            labels[f"{row['source']}/{row['type']}"][split][row["keys"][top_choice(row)]] += 1
-    return {question: dict(by_split) for question, by_split in sorted(labels.items())}
+    with (
+        ConfigWriter(folder, "decisions", DECISIONS) as decisions,
+        ConfigWriter(folder, "prompts", PROMPTS) as prompts,
+        raw_path(folder, "too_long").open("wb") as long,
+        Background() as background,
+    ):
+        for batch in batches:
+            if too_long:
+                is_long = pc.is_in(batch["id"], left_out)
+                rows, batch = batch.filter(is_long).to_pylist(), batch.filter(pc.invert(is_long))
+                long.write(json_lines(row | {"tokens": too_long[row["id"]]} for row in rows))
+            rows = batch.to_pylist()
+            decisions.write(batch, rows)
+            shown = [as_prompt(row) for row in rows]
+            prompts.write(pa.Table.from_pylist(shown, PROMPTS), shown)
+            background.run(_append, _jev_lines(folder, rows))
+            tops.update(
+                (f"{row['source']}/{row['type']}", row["split"], row["completion"][0]["content"])
+                for row in shown
+            )
+    labels: Labels = {}
+    for (question, split, label), count in sorted(tops.items()):
+        labels.setdefault(question, {}).setdefault(split, Counter())[label] = count
+    return decisions.rows_by_split, labels
 
 
-def _accounts(corpus: Corpus, labels: dict[str, dict[str, Counter[str]]]) -> dict[str, Any]:
+def _jev_lines(folder: Path, rows: Sequence[Row]) -> dict[Path, bytes]:
+    return {
+        jev_path(folder, split): json_lines(as_jev_request(r) for r in rows if r["split"] == split)
+        for split in {row["split"] for row in rows}
+    }
+
+
+def _append(lines: Mapping[Path, bytes]) -> None:
+    for path, text in lines.items():
+        with path.open("ab") as file:
+            file.write(text)
+
+
+def _accounts(corpus: Corpus, labels: Labels) -> dict[str, Any]:
     emitted: Counter[str] = Counter()
     for question, by_split in labels.items():
         emitted[question.partition("/")[0]] += sum(counts.total() for counts in by_split.values())

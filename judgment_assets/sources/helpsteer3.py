@@ -52,17 +52,21 @@ class _Feedback(_Pair):
 
 
 def adapt(files: Mapping[str, Path]) -> Iterator[Item]:
+    # Most conversations come several times, and folding one takes far longer than hashing it.
+    links: dict[str, str] = {}
     for name, path in files.items():
         subset, split = name.removesuffix(".jsonl.gz").split("/")
         for _, row in read_records(
             path, name, _Preference if subset == "preference" else _Feedback
         ):
             turns = turns_of(row.context)
-            prompt, conversation = text_link(*(text for _, text in turns)), tagged(turns)
+            conversation = tagged(turns)
+            if (seen := digest(*(text for _, text in turns))) not in links:
+                links[seen] = text_link(*(text for _, text in turns))
             first, second = (row.response1 or "").strip(), (row.response2 or "").strip()
             # The source has no ids, and line numbers would make the result depend on the order.
             origin = Origin(
-                "helpsteer3", subset, split, digest(conversation, first, second), [prompt]
+                "helpsteer3", subset, split, digest(conversation, first, second), [links[seen]]
             )
             if subset == "preference":
                 yield _preference(origin, conversation, first, second, row.individual_preference)

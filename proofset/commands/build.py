@@ -8,6 +8,7 @@ from functools import partial
 
 from ds4_assets import freshness
 from ds4_assets.corpus import Corpus
+from ds4_assets.generation.orders import Order
 from ds4_assets.generation.spool import Harvest
 from ds4_assets.harvesting import harvest
 from ds4_assets.monitor import Monitor
@@ -22,6 +23,7 @@ from resources.scratch import scratch
 from resources.settings import Settings
 
 _ALERT_RETRY_S = 3
+_SLOW_ROW = 5
 
 
 @dataclass(frozen=True)
@@ -86,8 +88,8 @@ def _build_ds4(corpus: Corpus, runs: Launcher, options: Options) -> None:
     work = {
         name: stages for name in corpus.families if (stages := freshness.work_left(corpus, name))
     }
-    # Largest first, so that the workers finish together.
-    ordered = sorted(work, key=lambda name: -corpus.orders[name].rows)
+    # Longest first, so that the workers finish together.
+    ordered = sorted(work, key=lambda name: -_effort(corpus.orders[name]))
     with scratch(corpus.warehouse.folder) as folder:
         harvests: dict[str, Harvest] = {}
         due = [name for name in ordered if "generated" in work[name]]
@@ -111,6 +113,13 @@ def _build_ds4(corpus: Corpus, runs: Launcher, options: Options) -> None:
         config = {"ops": {"ds4__release": {"config": flags}}}
         _run_all(runs, [Run("ds4_release", ["ds4/release"], config=config)])
     summarize_ds4(corpus)
+
+
+def _effort(order: Order) -> int:
+    """Roughly, in plain rows."""
+    family = order.family
+    slow = family.long_context or len(family.sandboxed) == len(family.buckets)
+    return order.rows * (_SLOW_ROW if slow else 1)
 
 
 def _keys(corpus: str, stages: Sequence[str]) -> list[str]:

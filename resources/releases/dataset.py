@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 import msgspec
 import pyarrow as pa
@@ -12,6 +12,7 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 import yaml
 
+from resources.background import Background
 from resources.fingerprints import checksum, fingerprint
 from resources.releases.lines import json_lines
 
@@ -26,34 +27,49 @@ def raw_path(folder: Path, name: str) -> Path:
     return folder / "raw" / f"{name}.jsonl"
 
 
-def write_config(
-    folder: Path,
-    config: str,
-    columns: pa.Schema,
-    batches: Iterable[pa.Table],
-    to_raw: Callable[[Record], Record] | None = None,
-) -> dict[str, int]:
-    """Write a config's parquet files and its raw JSON Lines; return the rows in each split.
+class ConfigWriter:
+    """Writes a config's parquet files and its raw JSON Lines.
 
     An empty split gets no file, because one would make the whole config fail to load.
     """
-    counts: Counter[str] = Counter()
-    raw_path(folder, config).parent.mkdir(exist_ok=True)
-    with ExitStack() as stack:
-        raw = stack.enter_context(raw_path(folder, config).open("wb"))
-        writers: dict[str, pq.ParquetWriter] = {}
-        for batch in batches:
-            raw.write(json_lines(raw_records(batch, columns, to_raw)))
-            for split in batch["split"].unique().to_pylist():
-                if split not in writers:
-                    path = parquet_path(folder, config, split)
-                    path.parent.mkdir(parents=True, exist_ok=True)
-                    writer = pq.ParquetWriter(path, columns, compression="zstd")
-                    writers[split] = stack.enter_context(writer)
-                part = batch.filter(pc.equal(batch["split"], split))
-                writers[split].write_table(part.cast(columns))
-                counts[split] += len(part)
-    return dict(counts)
+
+    def __init__(self, folder: Path, config: str, columns: pa.Schema) -> None:
+        self._folder, self._config, self._columns = folder, config, columns
+        self._writers: dict[str, pq.ParquetWriter] = {}
+        self._files = ExitStack()
+        self.rows_by_split: Counter[str] = Counter()
+
+    def __enter__(self) -> Self:
+        raw = raw_path(self._folder, self._config)
+        raw.parent.mkdir(exist_ok=True)
+        self._raw = self._files.enter_context(raw.open("wb"))
+        self._background = Background()
+        return self
+
+    def __exit__(self, *failure: Any) -> None:
+        with self._files:
+            self._background.__exit__(*failure)
+
+    def write(self, batch: pa.Table, records: Iterable[Record]) -> None:
+        """`records` are the batch's rows, as the raw file shows them."""
+        self._background.run(self._save, batch, json_lines(records))
+
+    def _save(self, batch: pa.Table, lines: bytes) -> None:
+        self._raw.write(lines)
+        for split in batch["split"].unique().to_pylist():
+            if split not in self._writers:
+                self._writers[split] = self._files.enter_context(self._open(split))
+            part = batch.filter(pc.equal(batch["split"], split))
+            self._writers[split].write_table(part.cast(self._columns))
+            self.rows_by_split[split] += len(part)
+
+    def _open(self, split: str) -> pq.ParquetWriter:
+        path = parquet_path(self._folder, self._config, split)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        # Long texts seldom repeat, and zstd does as well as a dictionary on the short ones.
+        return pq.ParquetWriter(
+            path, self._columns, compression="zstd", use_dictionary=False, write_statistics=False
+        )
 
 
 def raw_records(

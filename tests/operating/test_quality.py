@@ -3,10 +3,13 @@ from msgspec.structs import replace
 
 from ds4_assets.curation.quality import corpus_warnings, family_warnings
 from ds4_assets.curation.tally import Tally
-from resources.settings.operations import QualitySettings
+from resources.settings import Settings
 from tests.support.projects import MATH, TOOLS, failed_checks
 
-BANDS = QualitySettings()
+BY_SOLVER = Settings()
+BY_MODEL = Settings(
+    teacher={"model": "m", "base_url": "http://127.0.0.1", "free": True}, ds4={"rows": {MATH: 1}}
+)
 HEALTHY = Tally(
     tasks=100,
     attempts=120,
@@ -34,12 +37,12 @@ HEALTHY = Tally(
     ],
 )
 def test_each_band_warns_alone(changes, warned):
-    assert list(family_warnings(TOOLS, replace(HEALTHY, **changes), BANDS, by_model=True)) == warned
+    assert list(family_warnings(TOOLS, replace(HEALTHY, **changes), BY_MODEL)) == warned
 
 
 def test_bands_that_do_not_apply_do_not_warn():
     bare = replace(HEALTHY, with_reasoning=0, reasoning_characters=0, recovered=0, parallel=0)
-    assert family_warnings(MATH, bare, BANDS, by_model=False) == {}
+    assert family_warnings(MATH, bare, BY_SOLVER) == {}
 
 
 def test_the_corpus_warns_of_thin_long_context_and_a_lopsided_blend():
@@ -49,11 +52,11 @@ def test_the_corpus_warns_of_thin_long_context_and_a_lopsided_blend():
         "rows_by_family": rows,
         "token_blend": dict.fromkeys(rows, 0.05) | {"a": 0.8},
     }
-    assert list(corpus_warnings(statistics, BANDS, by_model=True)) == [
+    assert list(corpus_warnings(statistics, BY_MODEL)) == [
         "family_shares",
         "token_blend",
     ]
-    assert list(corpus_warnings(statistics, BANDS, by_model=False)) == ["family_shares"]
+    assert list(corpus_warnings(statistics, BY_SOLVER)) == ["family_shares"]
 
 
 def test_a_warning_is_a_failed_check_that_holds_nothing_back(built):
