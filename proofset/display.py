@@ -59,7 +59,9 @@ def fleet_progress(settings: Settings, teacher: TeacherSettings | None) -> Itera
         line = f"{done:,} of {sum(item.target for item in progress):,} rows"
         if teacher:
             spend = ledger.spend()
-            line += f", {spend.in_flight} in flight; {describe_spend(spend, teacher)}"
+            # Money stays reserved for a moment after its request has been answered.
+            in_flight = min(spend.in_flight, teacher.concurrency)
+            line += f", {in_flight} in flight; {describe_spend(spend, teacher)}"
         if missing and done > history[0][1]:
             seconds = missing * (now - history[0][0]) / (done - history[0][1])
             line += f"; about {timedelta(seconds=round(seconds))} left"

@@ -3,6 +3,7 @@
 import dagster as dg
 from dagster._core.instance.ref import InstanceRef
 from filelock import FileLock
+from sqlalchemy.exc import DBAPIError
 
 from checks.asset_checks import BUILD_TAG
 from proofset.automation.alerting import alerts_of
@@ -11,6 +12,7 @@ from proofset.graph import build_definitions
 from proofset.runs import Run
 from resources.alerts.outbox import send
 from resources.dagster_home import dagster_home
+from resources.errors import ProofsetError
 from resources.settings import Settings
 
 _QUIET = {"loggers": {"console": {"config": {"log_level": "CRITICAL"}}}}
@@ -33,6 +35,16 @@ def open_instance(settings: Settings) -> dg.DagsterInstance:
 
 
 def execute(settings: Settings, build: str, run: Run) -> list[Failure]:
+    try:
+        return _execute(settings, build, run)
+    except DBAPIError as error:
+        history = f"Dagster's history in {dagster_home(settings)}"
+        raise ProofsetError(
+            f"{history} cannot be used: {error.orig}. Put that right and build again."
+        ) from None
+
+
+def _execute(settings: Settings, build: str, run: Run) -> list[Failure]:
     job = build_definitions(settings, run.harvests).resolve_job_def(run.job)
     with open_instance(settings) as instance:
         result = job.execute_in_process(

@@ -14,7 +14,7 @@ import pytest
 
 from tests.support.fleet_process import start_fleet, wait_until
 from tests.support.inboxes import free_port
-from tests.support.live import dagster_ui, ended_backfills, graphql
+from tests.support.live import backfill_everything, dagster_ui, ended_backfills, graphql
 from tests.support.projects import DIALOGUE, MATH, PROOFSET, TOOLS, Project, without_run
 
 pytestmark = [pytest.mark.cluster, pytest.mark.timeout(1200)]
@@ -124,12 +124,7 @@ def test_a_backfill_that_loses_a_worker_ends_with_the_rows_of_one_machine(
             command = [*celery, *one_run, "-n", log.stem, "--loglevel=info", "--logfile", log]
             workers.append(stack.enter_context(running(*command, env=os.environ | env, cwd=home)))
             wait_until(lambda log=log: log.exists() and " ready." in log.read_text())
-        keys = ", ".join(
-            f'{{path: ["ds4", "{node["assetKey"]["path"][1]}"]}}'
-            for node in graphql(url, "{ assetNodes { assetKey { path } } }")["assetNodes"]
-        )
-        everything = f"backfillParams: {{assetSelection: [{keys}], allPartitions: true}}"
-        graphql(url, f"mutation {{ launchPartitionBackfill({everything}) {{ __typename }} }}")
+        backfill_everything(url)
         wait_until(lambda: teacher.billed.total() >= 60, 300)
 
         def is_generating(worker):

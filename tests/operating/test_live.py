@@ -1,11 +1,15 @@
 """Against a real `proofset dev` (webserver and daemon) and a real browser."""
 
 import re
+import time
+from random import Random
 
 import pytest
 
+from ds4_assets.families import BUILT_IN
+from tests.support.fake_teacher import error
 from tests.support.fleet_process import wait_until
-from tests.support.live import browser_page, dagster_ui, ended_backfills, graphql
+from tests.support.live import backfill_everything, browser_page, dagster_ui, ended_backfills, graphql
 from tests.support.projects import MATH, TOOLS, plant_leak
 
 pytestmark = [pytest.mark.live, pytest.mark.timeout(900)]
@@ -49,6 +53,30 @@ def test_materializing_in_the_browser_turns_everything_green(project, inboxes):
         page.get_by_text(f"ds4-{TOOLS}-").first.wait_for()
         assert (len(inboxes.posts), len(inboxes.mails)) == (1, 1)
         assert f"{url}/runs/" in inboxes.posts[0]
+
+
+def test_a_backfill_of_every_family_keeps_to_one_limit_against_a_faulty_teacher(project, teacher):
+    limit, dice, answering, together = 8, Random(0), {}, set()
+
+    def behave(asked):
+        if dice.random() < 0.1:
+            return error(dice.choice([429, 500, 503]))
+        # Slow at first, so that each run is still asking when the next ones start.
+        asked.delay = 0.05 if max(together, default=0) >= 3 else 1.5
+        now = time.monotonic()
+        answering[asked.task.family] = now + asked.delay
+        together.add(sum(end > now for end in answering.values()))
+        return None
+
+    teacher.behave = behave
+    # Any one family would fill the limit by itself.
+    project.configure(dict.fromkeys(BUILT_IN, 12), teacher, model={"concurrency": limit})
+    with dagster_ui(project) as url:
+        backfill_everything(url)
+        assert ended_backfills(url)[0]["status"] == "COMPLETED_SUCCESS"
+    assert len(project.lines()) == 12 * 13
+    assert max(together) >= 3
+    assert (teacher.peak, set(teacher.billed.values())) == (limit, {1})
 
 
 def test_a_cron_tick_backfills_a_larger_release_and_moves_no_row(project):

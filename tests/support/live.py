@@ -1,5 +1,6 @@
 """A real `proofset dev`, and a real browser."""
 
+import json
 import os
 import shutil
 import signal
@@ -16,6 +17,13 @@ from tests.support.projects import PROOFSET
 
 def graphql(url, query):
     return httpx2.post(f"{url}/graphql", json={"query": query}, timeout=60).json()["data"]
+
+
+def backfill_everything(url):
+    nodes = graphql(url, "{ assetNodes { assetKey { path } } }")["assetNodes"]
+    keys = ", ".join(f"{{path: {json.dumps(node['assetKey']['path'])}}}" for node in nodes)
+    everything = f"backfillParams: {{assetSelection: [{keys}], allPartitions: true}}"
+    graphql(url, f"mutation {{ launchPartitionBackfill({everything}) {{ __typename }} }}")
 
 
 def backfills(url):
