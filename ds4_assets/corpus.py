@@ -1,6 +1,6 @@
 """The ds4 corpus as the settings describe it: its families, teacher and places on disk."""
 
-from collections.abc import AsyncIterator, Iterator, Sequence
+from collections.abc import AsyncIterator, Sequence
 from contextlib import AbstractAsyncContextManager, asynccontextmanager, nullcontext
 from functools import cached_property, partial
 from pathlib import Path
@@ -16,7 +16,6 @@ from resources.errors import UsageError
 from resources.fingerprints import fingerprint
 from resources.releases.shelf import Shelf
 from resources.settings import Settings, TeacherSettings
-from resources.tables.records import read_records
 from resources.warehouse import Warehouse
 
 if TYPE_CHECKING:
@@ -95,9 +94,9 @@ class Corpus:
 
     @cached_property
     def _exclusions(self) -> "Exclusions":
-        from ds4_assets.curation.overlap import Exclusions
+        from ds4_assets.curation.overlap import Exclusions, rows_of
 
-        return Exclusions(row for path in self.settings.ds4.exclude for row in _rows_of(path))
+        return Exclusions(row for path in self.settings.ds4.exclude for row in rows_of(path))
 
     def _weights(self, family: Family[Any]) -> dict[str, float]:
         weights = self.settings.ds4.buckets.get(family.name, {})
@@ -151,14 +150,6 @@ def load_family_files(paths: Sequence[Path]) -> dict[str, Path]:
     if len(files) < len(set(paths)):
         raise UsageError("`ds4.family_files`: two files give their family the same name")
     return files
-
-
-def _rows_of(path: Path) -> Iterator[Any]:
-    row = None
-    for _, row in read_records(path, str(path), Any):
-        yield row
-    if row is None:
-        raise UsageError(f"`ds4.exclude`: {path} has no rows")
 
 
 def _starter() -> dict[str, int]:

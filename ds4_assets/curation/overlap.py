@@ -8,6 +8,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
 import msgspec
@@ -18,6 +19,7 @@ from xxhash import xxh3_64_digest
 from ds4_assets.curation.shingles import UNSPACED
 from ds4_assets.episode import Family, Task
 from resources.errors import UsageError
+from resources.tables.records import read_records
 
 Hashes = NDArray[np.uint64]
 
@@ -42,8 +44,6 @@ class Exclusions:
         texts = [np.empty(0, np.uint64), *distinct.values()]
         self._sizes = np.array([len(text) for text in texts])
         hashes = np.concatenate(texts)
-        if not len(hashes):
-            raise UsageError("`ds4.exclude`: the files hold no text, so nothing would be excluded")
         order = np.argsort(hashes)
         self._hashes = hashes[order]
         self._owners = np.repeat(np.arange(len(texts), dtype=np.uint32), self._sizes)[order]
@@ -75,6 +75,15 @@ class Exclusions:
             siblings = [_prompt(family.make(seed, "\0wording", only)) for seed in range(SIBLINGS)]
             self._wording[family.name, bucket] = np.unique(np.concatenate(siblings))
         return self._wording[family.name, bucket]
+
+
+def rows_of(path: Path) -> Iterator[Any]:
+    has_text = False
+    for _, row in read_records(path, str(path), Any):
+        has_text = has_text or any(map(_TOKEN.search, _strings(row)))
+        yield row
+    if not has_text:
+        raise UsageError(f"`ds4.exclude`: {path} holds no text, so it would exclude nothing")
 
 
 def _prompt(task: Task) -> Hashes:

@@ -5,7 +5,7 @@ from itertools import count
 import pytest
 
 from ds4_assets import families
-from ds4_assets.curation.overlap import Exclusions
+from ds4_assets.curation.overlap import Exclusions, rows_of
 from resources.errors import UsageError
 from tests.support.projects import MATH
 
@@ -19,6 +19,7 @@ def test_a_typeset_copy_blocks_the_same_tasks_as_a_typed_one():
         assert Exclusions([{"fields": [("question", copy)]}]).blocks(family, task)
 
 
-def test_files_without_text_are_refused():
-    with pytest.raises(UsageError, match="no text"):
-        Exclusions([{"input_ids": [5, 17, 3]}])
+def test_a_file_without_text_is_refused(tmp_path):
+    (path := tmp_path / "tokens.jsonl").write_text('{"input_ids": [5, 17, 3]}\n')
+    with pytest.raises(UsageError, match="holds no text"):
+        list(rows_of(path))
