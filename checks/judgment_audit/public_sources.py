@@ -1,8 +1,7 @@
 """The five public sources, read straight from their files."""
 
-import csv
 import unicodedata
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +12,7 @@ from msgspec.json import decode
 from checks.judgment_audit.facts import Fact, element, loose, mark, tally, ties
 
 Record = Mapping[str, Any]
+TableReader = Callable[[Path, str, Sequence[str]], Iterator[tuple[str, Record]]]
 
 # For each question: its type, and each key in order with words that its candidate must hold.
 QUESTIONS = {
@@ -36,12 +36,19 @@ QUESTIONS = {
     ("coval", "comparisons"): ("choice", {letter: f"Response {letter}" for letter in "ABCD"}),
 }
 _LEVELS = {word: key for key, word in QUESTIONS["helpsteer3", "feedback"][1].items()}
+_REVIEW_COLUMNS = ("id", "content", "final_category", "split")
 _BEARING = {"Supports": "supports", "Refutes": "refutes", "Not Enough Information": "insufficient"}
 
 
-def public_facts(source: str, files: Mapping[str, Path]) -> Iterator[Fact]:
+def public_facts(source: str, files: Mapping[str, Path], read_table: TableReader) -> Iterator[Fact]:
     for name, path in files.items():
-        for record in _records(name, path):
+        # UAReviews's files are not pinned, so they may be a table saved in any manner.
+        rows = (
+            (cells for _, cells in read_table(path, name, _REVIEW_COLUMNS))
+            if source == "uareviews"
+            else _records(name, path)
+        )
+        for record in rows:
             yield from _READERS[source](name, record)
 
 
@@ -51,14 +58,9 @@ def _records(name: str, path: Path) -> Iterator[Record]:
         return
     opener: Any = igzip.open if name.endswith(".gz") else open
     with opener(path, "rt", encoding="utf-8-sig") as file:
-        if name.endswith(".csv"):
-            yield from (row for row in csv.DictReader(file) if any(row.values()))
-        else:
-            yield from (
-                decode(file.read())
-                if name.endswith(".json")
-                else map(decode, filter(str.strip, file))
-            )
+        yield from (
+            decode(file.read()) if name.endswith(".json") else map(decode, filter(str.strip, file))
+        )
 
 
 def _text(value: str | None) -> str:

@@ -105,7 +105,7 @@ def _read_sources(path: Path) -> dict[str, Entry]:
 
 def _facts(source: str, entry: Entry, files: Mapping[str, Path]) -> Iterator[Fact]:
     if "table" not in entry:
-        return public_facts(source, files)
+        return public_facts(source, files, read_cells)
     rows = (
         (split, cells)
         for split, path in files.items()

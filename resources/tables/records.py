@@ -1,13 +1,12 @@
 """Files whose rows name their own fields: JSON Lines, a JSON array and parquet."""
 
-import gzip
-import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, TextIO
 
 import msgspec
+from isal import igzip, isal_zlib
 
 from resources.errors import UsageError
 from resources.tables.limits import (
@@ -20,6 +19,8 @@ from resources.tables.limits import (
 
 _JSON_LINES = (".jsonl", ".ndjson", ".jsonl.gz")
 RECORD_FORMATS = (*_JSON_LINES, ".json", ".parquet")
+# isal's stubs call this class an instance.
+_ZipError: Any = isal_zlib.error
 
 
 def read_records(path: Path, name: str, shape: Any = dict[str, Any]) -> Iterator[tuple[str, Any]]:
@@ -52,7 +53,7 @@ def readable(name: str) -> Iterator[None]:
         yield
     except UnicodeDecodeError:
         raise UsageError(f"{name} is not UTF-8 text; save it as UTF-8") from None
-    except (EOFError, gzip.BadGzipFile, zlib.error) as error:
+    except (EOFError, igzip.BadGzipFile, _ZipError) as error:
         raise UsageError(f"{name} is cut off or damaged: {error}") from None
     except (FileNotFoundError, IsADirectoryError, NotADirectoryError, PermissionError) as error:
         raise UsageError(f"{name}: {error.strerror}") from None
@@ -74,7 +75,7 @@ def require_small(path: Path, name: str) -> None:
 
 
 def _json_lines(path: Path, name: str, shape: Any, *, zipped: bool) -> Iterator[tuple[str, Any]]:
-    opener: Any = gzip.open if zipped else open
+    opener: Any = igzip.open if zipped else open
     with opener(path, "rt", encoding="utf-8-sig") as file:
         for number, line in enumerate(bounded_lines(file, name), 1):
             if line.isspace():

@@ -85,11 +85,13 @@ def test_each_fault_of_the_hub_is_named_and_leaves_the_release_whole(fetched, hu
     assert snapshot(fetched.judgment_release) == before
 
 
-def test_a_cut_off_local_file_is_named(project):
+def test_a_damaged_local_file_is_named(project):
     write_sources(project.folder, sample_rows())
     path = project.folder / "helpsteer3" / "feedback" / "train.jsonl.gz"
-    path.write_bytes(path.read_bytes()[:-40])
+    whole = path.read_bytes()
     project.configure(judgment={"sources": ["helpsteer3"], "folder": "."})
-    assert "feedback/train.jsonl.gz is cut off" in failure_text(project.try_judgment())
+    for damaged in (whole[:-40], whole[:22] + b"\xff" * 40 + whole[62:]):
+        path.write_bytes(damaged)
+        assert "train.jsonl.gz is cut off or damaged" in failure_text(project.try_judgment())
     shutil.rmtree(path.parent)
     assert "has no feedback/train.jsonl.gz" in failure_text(project.try_judgment())

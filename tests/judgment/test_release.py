@@ -1,3 +1,4 @@
+import csv
 import json
 import shutil
 from dataclasses import replace
@@ -113,6 +114,18 @@ def test_the_order_of_the_input_changes_nothing(released):
         Random(0).shuffle(rows)
     shuffled = with_sources(Project(released.folder / "shuffled"), files)
     assert shuffled.build_judgment() == released.lines("decisions", released.judgment_release)
+
+
+def test_reviews_saved_by_a_spreadsheet_give_the_same_rows_and_pass_the_audit(released):
+    reviews = sample_rows()["uareviews/reviews.parquet"]
+    saved = with_sources(Project(released.folder / "saved"), {}, ["uareviews"])
+    path = saved.folder / "mirror" / "uareviews" / "reviews.csv"
+    path.parent.mkdir(parents=True)
+    with path.open("w", encoding="utf-8-sig", newline="") as file:
+        header = [column.title() for column in reviews[0]]
+        csv.writer(file, delimiter=";").writerows([header, *(row.values() for row in reviews)])
+    clean = released.lines("decisions", released.judgment_release)
+    assert saved.build_judgment() == [row for row in clean if row["source"] == "uareviews"]
 
 
 def test_the_views_load_and_show_a_model_no_label(released):
