@@ -18,6 +18,7 @@ from proofset.failures import Failure
 from proofset.runs import Launcher, Run, launcher
 from proofset.terminal import console
 from resources.alerts.alert import Alert, alert_id, run_link
+from resources.alerts.channels import remote_channels
 from resources.errors import ProofsetError, UsageError
 from resources.scratch import scratch
 from resources.settings import Settings
@@ -139,8 +140,7 @@ def _alert(settings: Settings, build: str, message: str) -> None:
 
 def _retry_alerts(settings: Settings) -> None:
     """Without a daemon, this is when a channel that was down gets another chance."""
-    alerts = settings.alerts
-    if alerts.webhook_url or alerts.webhook_url_env or alerts.smtp:
+    if remote_channels(settings.alerts):
         from resources.alerts.outbox import send
 
         if send(settings):

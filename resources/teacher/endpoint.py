@@ -100,9 +100,9 @@ def _read_key(name: str | None) -> str:
     # A name that is not in capitals may be the key itself, pasted by mistake.
     shown = name if name.isupper() else "that it names"
     if not key:
-        raise UsageError(f"`teacher.api_key_env`: the environment variable {shown} is not set")
+        raise UsageError(f"`api_key_env`: the environment variable {shown} is not set")
     if not (key.isascii() and key.isprintable()):
-        raise UsageError(f"`teacher.api_key_env`: the variable {shown} holds a stray character")
+        raise UsageError(f"`api_key_env`: the variable {shown} holds a stray character")
     return key
 
 

@@ -5,10 +5,13 @@ import shutil
 import signal
 from random import Random
 
+import psutil
+
 from tests.support.fleet_process import start_fleet, wait_until
 from tests.support.projects import (
     DIALOGUE,
     MATH,
+    PROOFSET,
     TOOLS,
     Project,
     failed_checks,
@@ -129,6 +132,40 @@ def test_ctrl_c_keeps_the_answers_in_flight_and_status_works_meanwhile(project, 
     teacher.behave = lambda asked: None
     project.generate()
     assert paid_again(teacher) == 0
+
+
+def test_a_low_limit_on_open_files_is_raised_or_else_named(project, teacher):
+    teacher.behave = slowly(0.5)
+    project.configure({MATH: 150}, teacher, model={"concurrency": 150})
+
+    def pilot(limit):
+        shell = ["sh", "-c", f'ulimit {limit} 100 && exec "$0" build --sample 150', PROOFSET]
+        return "".join(project.start(program=shell).communicate(timeout=120))
+
+    assert "and this system allows 100" in pilot("-n")
+    assert not teacher.requests
+    pilot("-S -n")
+    assert teacher.peak > 100
+    assert len(teacher.requests) == teacher.billed.total() == 150
+
+
+def test_a_killed_worker_is_named_and_the_next_build_pays_nothing(project, teacher):
+    build = project.configure({MATH: 20}, teacher).start("build")
+
+    def worker():
+        children = psutil.Process(build.pid).children()
+        return next((child for child in children if "spawn_main" in str(child.cmdline())), None)
+
+    try:
+        wait_for_requests(teacher, 20)
+        wait_until(worker).kill()
+        printed = "".join(build.communicate(timeout=60))
+    finally:
+        build.kill()
+    assert build.returncode == 1
+    assert "A worker process was killed" in printed
+    project.run("build")
+    assert len(project.lines()) == teacher.billed.total() == 20
 
 
 def test_a_shortfall_keeps_the_last_release_unless_a_partial_one_is_allowed(project, teacher):

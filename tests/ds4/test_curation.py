@@ -116,6 +116,9 @@ def test_tool_rows_collapse_on_their_fixture_whatever_the_wording():
 )
 def test_privacy(text, kind):
     assert find_private([json.dumps({"content": text})]) == kind
+    # A tool's result is JSON inside JSON.
+    result = {"role": "tool", "content": json.dumps({"file": f"first line\n{text}"})}
+    assert find_private([json.dumps(result)]) == kind
 
 
 def test_splits_have_the_cards_shares():

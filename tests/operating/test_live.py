@@ -9,7 +9,13 @@ import pytest
 from ds4_assets.families import BUILT_IN
 from tests.support.fake_teacher import error
 from tests.support.fleet_process import wait_until
-from tests.support.live import backfill_everything, browser_page, dagster_ui, ended_backfills, graphql
+from tests.support.live import (
+    backfill_everything,
+    browser_page,
+    dagster_ui,
+    ended_backfills,
+    graphql,
+)
 from tests.support.projects import MATH, TOOLS, plant_leak
 
 pytestmark = [pytest.mark.live, pytest.mark.timeout(900)]
