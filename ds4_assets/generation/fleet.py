@@ -51,7 +51,7 @@ class _Fleet:
 
     async def run(self, session: AbstractAsyncContextManager[Teacher]) -> list[Progress]:
         async with session as teacher:
-            seats = Seats(teacher.seats)
+            seats = Seats(teacher.seats, sum(order.rows for order in self._orders))
             self._quotas = [
                 Quota(order, teacher, seats, spool.keep, self._on_error)
                 for order, spool in zip(self._orders, self._spools, strict=True)

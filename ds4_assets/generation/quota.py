@@ -21,7 +21,6 @@ from resources.ledger.records import BudgetSpentError, State
 
 # A slot is a straggler once this many times the seats have started after it.
 _STRAGGLER = 4
-_HEAD_START = 0.7
 
 
 @dataclass
@@ -104,7 +103,7 @@ class Quota:
     def _rank(self) -> float:
         """The share begun. Long conversations run ahead, so that none is left to end alone."""
         begun = (self.progress.tally.rows + self._hopeful) / self.progress.target
-        return begun * (_HEAD_START if self._is_long else 1)
+        return begun * (self._seats.head_start if self._is_long else 1)
 
     def _take_seat(self) -> float | None:
         try:
@@ -150,7 +149,7 @@ class Quota:
         self._exhausted = Stop("task_cap", cap + error)
 
     def _start(self, job: Job) -> None:
-        self._is_long |= len(job.task.solution) > 2
+        self._is_long |= len(job.task.solution) > 1
         slot = _Slot(job)
         self._hopeful += 1
         self._undecided.append(slot)

@@ -5,12 +5,18 @@ import heapq
 from collections.abc import Callable
 from itertools import count
 
+# The last conversation needs about this many replies' time to end.
+_LEAD = 16
+
 
 class Seats:
     """Gives each free seat to the family that is furthest behind."""
 
-    def __init__(self, free: int) -> None:
+    def __init__(self, free: int, rows: int) -> None:
         self._free = free
+        # How far the one-turn families have come when the last long conversation begins. They
+        # keep the slots busy until it ends. The larger the build, the more evenly families move.
+        self.head_start = max(0.2, 1 - _LEAD * free / max(1, rows))
         self._waiting: list[tuple[float, int, Callable[[], float | None]]] = []
         self._arrivals = count()
         self._is_due = False
