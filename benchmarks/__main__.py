@@ -7,14 +7,14 @@ import uuid
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from benchmarks import builds, judgments, rewards
+from benchmarks import builds, cost, judgments, rewards
 
 BENCHMARKS = {
     benchmark.__name__: benchmark
     for benchmark in (
-        *(builds.per_row, builds.slots, builds.full_size, builds.ten_times),
+        *(builds.per_row, builds.slots, builds.full_size, builds.ten_times, builds.backfill),
         *(rewards.checkers, rewards.sandbox, rewards.interfaces),
-        *(judgments.judgment, judgments.tokens),
+        *(judgments.judgment, judgments.tokens, cost.cost),
     )
 }
 

@@ -3,6 +3,7 @@
 import heapq
 import math
 import sys
+import time
 from contextlib import AbstractContextManager
 from pathlib import Path
 from random import Random
@@ -11,6 +12,8 @@ import httpx2
 
 from benchmarks.measuring import CURATOR, PROOFSET, TOOLS, Cost, listening, project, report, timed
 from proofset.commands.init import FULL_SIZE
+from tests.support.live import backfill_everything, dagster_ui, ended_backfills
+from tests.support.projects import Project
 
 MATH, SLOTS, CARD_ROWS = "verifiable_math", 400, 21_207
 
@@ -71,6 +74,21 @@ def ten_times(folder: Path, seeds: str) -> None:
     ratio = tenfold.wall / once.wall
     figures = f"{tenfold.wall:.0f} s, {ratio:.1f} times the full size; {tenfold.megabytes:,.0f} MB"
     report("Ten times the full size", figures, ratio <= 11 and tenfold.megabytes < 2000)
+
+
+def backfill(folder: Path, seeds: str) -> None:
+    """Every ds4 asset, launched as the UI's button launches it."""
+    for rows in (dict.fromkeys(FULL_SIZE, 20), FULL_SIZE):
+        total = sum(rows.values())
+        place = project(folder / str(total), ds4={"rows": rows, "namespace": seeds})
+        began = time.perf_counter()
+        with dagster_ui(Project(place)) as url:
+            up = time.perf_counter()
+            backfill_everything(url)
+            if (status := ended_backfills(url)[0]["status"]) != "COMPLETED_SUCCESS":
+                sys.exit(f"The backfill ended as {status}")
+            figures = f"{time.perf_counter() - up:.0f} s; the UI starts in {up - began:.0f} s"
+        report(f"A backfill of {total:,} rows in the UI", figures)
 
 
 def _reference(folder: Path, rows: dict[str, int], seeds: str) -> Path:

@@ -10,7 +10,7 @@ from typing import Any
 
 from tokenizers import Tokenizer
 
-from benchmarks.measuring import PROOFSET, project, report, timed
+from benchmarks.measuring import PROOFSET, TOKENIZER, project, report, timed
 from judgment_assets.corpus import Corpus
 from judgment_assets.sample import write_rows
 from judgment_assets.sources import SOURCES
@@ -20,7 +20,6 @@ from resources import hub, settings
 from resources.chat_tokenizer import ChatTokenizer
 from tests.support.sources import sample_rows
 
-TOKENIZER = "HuggingFaceTB/SmolLM2-135M-Instruct"
 REAL_ROWS = {
     "helpsteer3/preference/train.jsonl.gz": 38_459,
     "helpsteer3/preference/validation.jsonl.gz": 2_017,

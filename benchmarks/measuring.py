@@ -22,6 +22,7 @@ ROOT = Path(__file__).parents[1]
 PROOFSET = Path(sys.executable).with_name("proofset")
 # playback_teacher.py and curator_run.py, which give both sides the same work.
 TOOLS = Path(os.environ.get("PROOFSET_BENCH_TOOLS", DATA.parent / "tools"))
+TOKENIZER = "HuggingFaceTB/SmolLM2-135M-Instruct"
 CURATOR, CHECKERS = (ROOT / f".venv-{name}" / "bin" / "python" for name in ("curator", "checkers"))
 
 

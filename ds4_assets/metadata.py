@@ -25,6 +25,7 @@ def of_partition(corpus: Corpus, stage: str, family: str, stamp: Stamp) -> dict[
         "rejection reasons": dg.MetadataValue.json(tally.rejected),
         "input tokens": tally.input_tokens,
         "output tokens": tally.output_tokens,
+        "paid tokens a row": tally.paid_tokens_per_row,
         "cost (USD)": tally.usd,
         "samples": _samples(corpus.warehouse.table(shown, family), stamp_of_shown.checksum),
         "query": f'proofset sql "FROM ds4.{stage} LIMIT 5"',

@@ -22,10 +22,12 @@ _LOG_EVERY_S = 15
 
 def progress_table(progress: Iterable[Progress]) -> Table:
     rows = (
-        (p.family, p.tally.rows, p.target, f"{p.tally.yield_:.0%}", p.tally.top_reasons())
+        (p.family, t.rows, p.target, f"{t.yield_:.0%}", t.paid_tokens_per_row, t.top_reasons())
         for p in progress
+        for t in [p.tally]
     )
-    return table(["family", "rows", "target", "yield", "top rejections"], rows, text=(0, 4))
+    headers = ["family", "rows", "target", "yield", "tokens a row", "top rejections"]
+    return table(headers, rows, text=(0, 5))
 
 
 def describe_spend(spend: Spend, teacher: TeacherSettings) -> str:

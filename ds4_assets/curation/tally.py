@@ -70,6 +70,11 @@ class Tally(msgspec.Struct):
         """Rows for each attempt."""
         return self.rows / self.attempts if self.attempts else 0.0
 
+    @property
+    def paid_tokens_per_row(self) -> int:
+        """Rejected attempts are paid for too."""
+        return round((self.input_tokens + self.output_tokens) / self.rows) if self.rows else 0
+
     def top_reasons(self, most: int = 3) -> str:
         ranked = sorted(self.rejected.items(), key=lambda item: (-item[1], item[0]))
         return ", ".join(f"{reason} {count:,}" for reason, count in ranked[:most])

@@ -35,6 +35,8 @@ def test_a_pilot_shows_conversations_informs_the_plan_and_is_reused(project, tea
         for text in ("Thinking about seed 0", "[bold]", "rejected: no_answer", "50%")
     )
     assert "\x1b" not in printed
+    paid = teacher.usage["input"] + teacher.usage["output"]
+    assert re.search(rf"50% +{round(paid / 5):,} ", printed)
     assert not project.release.exists()
     assert total_requests(project.run("plan")) == 50
     project.generate()
