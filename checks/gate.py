@@ -66,7 +66,9 @@ def run_checks(checks: Sequence[Check], batches: Iterable[pa.Table]) -> list[Out
             well_formed &= outcomes[name].passed
         for check in checks:
             if check.evidence and well_formed:
-                gathered[check.name].append(check.evidence(batch))
+                # A copy, because one column of a batch from DuckDB keeps all its text in memory.
+                evidence = check.evidence(batch)
+                gathered[check.name].append(evidence.take(pa.arange(0, len(evidence))))
     if not well_formed:
         return [outcomes[name] for name in of_form]
     for check in checks:

@@ -7,6 +7,7 @@ from dataclasses import replace
 import pyarrow as pa
 import pytest
 
+from checks.gate import problem_check, run_checks
 from ds4_assets.generation import spool
 from ds4_assets.release import writer
 from ds4_assets.stages import STAGES
@@ -159,6 +160,20 @@ def test_the_release_refuses_a_partition_that_is_behind_its_input(built):
     built.configure({MATH: 61, TOOLS: 20})
     assert built.materialize("ds4_family", MATH, ["ds4/generated"]).success
     assert f"verified[{MATH}] is out of date" in failure_text(built.materialize("ds4_release"))
+
+
+def test_the_gate_lets_go_of_each_batch_that_it_has_read():
+    held = []
+
+    def batches():
+        for _ in range(20):
+            row = pa.record_batch({"id": ["a"], "text": ["x" * 2**20]})
+            # All the columns share one buffer, as they do in a batch from DuckDB.
+            yield pa.Table.from_batches([pa.ipc.read_record_batch(row.serialize(), row.schema)])
+            held.append(pa.total_allocated_bytes())
+
+    assert run_checks([problem_check("none", "", lambda row: None)], batches())[0].passed
+    assert held[-1] - held[0] < 4 * 2**20
 
 
 def test_no_environment_variable_switches_the_gate_off(project):
