@@ -3,7 +3,7 @@ PYTHON ?= python3
 GYM_PYTHON ?= python3.13
 BIN := .venv/bin
 
-.PHONY: install run test test-live test-cluster test-trainers lint bench gallery
+.PHONY: install run test test-live test-cluster test-install test-trainers lint bench gallery
 
 install: .venv/installed
 
@@ -32,6 +32,10 @@ test-live: install
 test-cluster: install
 	$(BIN)/python -m pip install --quiet --editable ".[cluster]"
 	$(BIN)/pytest -m cluster
+
+# A wheel and a git URL, each into a new environment. INSTALL_PYTHONS may name the interpreters.
+test-install: install
+	$(BIN)/pytest -m installing
 
 # Real TRL and NeMo Gym, each in an environment of its own. Gym's pins clash with Proofset's.
 test-trainers: install .venv-trl/installed .venv-gym/installed

@@ -43,7 +43,7 @@ def ended_backfills(url, count=1):
 
 
 @contextmanager
-def dagster_ui(project, env=None):
+def dagster_ui(project, env=None, program=(PROOFSET,)):
     port = free_port()
     url = f"http://127.0.0.1:{port}"
 
@@ -53,7 +53,7 @@ def dagster_ui(project, env=None):
             return graphql(url, "{ assetNodes { id } }")["assetNodes"]
 
     with (project.folder / "dev.log").open("w") as log:
-        command = [PROOFSET, "dev", "--port", str(port)]
+        command = [*program, "dev", "--port", str(port)]
         server = subprocess.Popen(
             command,
             cwd=project.folder,
