@@ -7,6 +7,7 @@ from itertools import islice
 from typing import Any
 
 import pyarrow as pa
+import pyarrow.compute as pc
 from msgspec.json import decode
 
 from checks.ds4 import table_checks
@@ -25,7 +26,7 @@ from resources.warehouse import Table, in_batches
 SPLIT_COLUMNS = COLUMNS.append(pa.field("split", pa.string()))
 # The card orders by the attempts that a row took; the level it was made at breaks ties.
 _EASY_TO_HARD = "attempt, list_position(['easy', 'medium', 'hard'], difficulty), seed, completion"
-_WITHOUT_TEXT = "SELECT * REPLACE ([]::TEXT[] AS messages, []::TEXT[] AS tools) FROM rows"
+_WITHOUT_TEXT = "* REPLACE ([]::TEXT[] AS messages, []::TEXT[] AS tools)"
 
 
 @dataclass(frozen=True)
@@ -40,7 +41,7 @@ class Partition:
         return self.corpus.warehouse.table(stage, self.family)
 
     def canonical(self, *, with_text: bool = True) -> Iterator[pa.Table]:
-        for batch in self.table("splits").batches("FROM rows" if with_text else _WITHOUT_TEXT):
+        for batch in self.table("splits").batches("*" if with_text else _WITHOUT_TEXT):
             yield from_attempts(batch, self.corpus.settings.ds4.license)
 
 
@@ -69,7 +70,8 @@ def dedupe(partition: Partition) -> Iterator[pa.Table]:
     corpus = partition.corpus
     order = corpus.orders[partition.family]
     deduper = Deduper(order.family, order.completions, templated=not corpus.settings.teacher)
-    for batch in partition.table("verified").batches(f"FROM rows WHERE reason = '{OK}'"):
+    for attempts in partition.table("verified").batches():
+        batch = attempts.filter(pc.equal(attempts["reason"], OK))
         rows = zip(batch["contract"].to_pylist(), batch["messages"].to_pylist(), strict=True)
         kept = [not deduper.objection(decode(c), [decode(m) for m in said]) for c, said in rows]
         yield batch.filter(pa.array(kept, pa.bool_()))

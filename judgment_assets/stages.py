@@ -27,11 +27,10 @@ class Splits:
 def make_splits(corpus: Corpus) -> Splits:
     """Decided on everything but the text, which is then streamed through in order of id."""
     tables = {name: corpus.warehouse.table("adapted", name) for name in corpus.sources}
-    query = f"SELECT {', '.join(Brief._fields)} FROM rows"
     briefs = {
         name: [
             brief
-            for batch in table.batches(query)
+            for batch in table.batches(", ".join(Brief._fields))
             for brief in map(Brief, *batch.to_pydict().values())
         ]
         for name, table in tables.items()

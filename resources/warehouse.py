@@ -28,6 +28,7 @@ BATCH_ROWS, BATCH_BYTES = 8192, 8 << 20
 
 # DuckDB holds a row group whole, to write or read it, and by itself only counts its rows.
 _ROW_GROUP_BYTES = 32 << 20
+_SPAN_BATCHES = 20
 # Each pile is an open file, and is later sorted in memory.
 _MOST_PILES, _PILE_BATCHES = 100, 3
 
@@ -68,7 +69,14 @@ class Table:
     def _batch_rows(self) -> int:
         return max(1, min(BATCH_ROWS, BATCH_BYTES * self.rows // max(self.size, 1)))
 
-    def batches(self, query: str = "FROM rows") -> Iterator[pa.Table]:
+    def batches(self, columns: str = "*") -> Iterator[pa.Table]:
+        """All rows. DuckDB keeps each block that it reads until the file is closed."""
+        span = _SPAN_BATCHES * self._batch_rows
+        for start in range(0, max(1, self.rows), span):
+            within = f"rowid >= {start} AND rowid < {start + span}"
+            yield from self.query(f"SELECT {columns} FROM rows WHERE {within}")
+
+    def query(self, query: str) -> Iterator[pa.Table]:
         """The result of SQL over the table `rows`, a bounded batch at a time."""
         with _attached(self.path, read_only=True) as connection:
             reader: pa.RecordBatchReader = connection.sql(query).to_arrow_reader(self._batch_rows)
@@ -84,12 +92,12 @@ class Table:
         memory, so only the keys are sorted, and the rows are dealt into piles on disk.
         """
         ranking = f"SELECT row_number() OVER (ORDER BY {keys}, rowid) - 1 FROM rows ORDER BY rowid"
-        ranks = pa.concat_tables(self.batches(ranking))[0]
+        ranks = pa.concat_tables(self.query(ranking))[0]
         pile_rows = max(_PILE_BATCHES * self._batch_rows, self.rows // _MOST_PILES + 1)
         with scratch(self.path.parents[1]) as folder:
             with ExitStack() as stack:
                 piles: dict[int, pa.RecordBatchStreamWriter] = {}
-                for batch in self.batches("SELECT rowid, * FROM rows"):
+                for batch in self.batches("rowid, *"):
                     batch = batch.append_column("rank", ranks.take(batch["rowid"])).sort_by("rank")
                     start = 0
                     for share in pc.divide(batch["rank"], pile_rows).value_counts().to_pylist():
@@ -105,8 +113,8 @@ class Table:
                 for start in range(0, len(rows), self._batch_rows):
                     yield rows.slice(start, self._batch_rows)
 
-    def records(self, query: str = "FROM rows") -> Iterator[dict[str, Any]]:
-        for batch in self.batches(query):
+    def records(self, query: str | None = None) -> Iterator[dict[str, Any]]:
+        for batch in self.query(query) if query else self.batches():
             yield from batch.to_pylist()
 
 
