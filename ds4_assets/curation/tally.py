@@ -29,7 +29,6 @@ class Tally(msgspec.Struct):
     with_reasoning: int = 0
     reasoning_characters: int = 0
     characters: int = 0
-    row_tokens: int = 0
 
     # Over all attempts: what was paid for.
     requests: int = 0
@@ -63,7 +62,6 @@ class Tally(msgspec.Struct):
         self.with_reasoning += attempt["reasoning_characters"] > 0
         self.reasoning_characters += attempt["reasoning_characters"]
         self.characters += sum(map(len, attempt["messages"]))
-        self.row_tokens += usage["prompt_tokens"] + usage["completion_tokens"]
 
     @property
     def yield_(self) -> float:

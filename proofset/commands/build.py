@@ -1,7 +1,7 @@
 """`proofset build`: bring every stale partition up to date, then release."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
@@ -106,6 +106,7 @@ def _build_ds4(corpus: Corpus, runs: Launcher, options: Options) -> None:
                 Run("ds4_family", _keys("ds4", ["orders", *work[name]]), name, harvests=harvests)
                 for name in ordered
             ],
+            lambda name: freshness.progress_of(corpus, name).missing,
         )
     manifest = corpus.shelf.manifest() or {}
     unwanted = manifest.get("partial") and not options.allow_partial
@@ -148,13 +149,16 @@ def _retry_alerts(settings: Settings) -> None:
             send(settings)
 
 
-def _run_all(launcher: Launcher, runs: Sequence[Run]) -> None:
+def _run_all(
+    launcher: Launcher, runs: Sequence[Run], missing: Callable[[str], int] = lambda _: 0
+) -> None:
     """Let every run end, so that one family's failure costs the others nothing."""
     failures = []
     for number, (run, failed) in enumerate(launcher.run(runs), 1):
         failures += failed
         if run.partition:
-            state = "failed" if failed else "checked"
+            short = 0 if failed else missing(run.partition)
+            state = "failed" if failed else f"is short by {short:,}" if short else "checked"
             console.print(f"[{number}/{len(runs)}] {run.partition} {state}")
     _raise_any(failures)
 

@@ -175,6 +175,7 @@ def test_a_shortfall_keeps_the_last_release_unless_a_partial_one_is_allowed(proj
     project.configure({MATH: 200}, teacher, model=model)
     printed = project.run("build", code=1)
     assert "of 200 rows: the budget is spent" in printed
+    assert f"{MATH} is short by " in printed
     assert snapshot(project.release) == before
     assert "Stopped (budget)" in project.run("status")
 
