@@ -63,7 +63,7 @@ bench: install .venv-curator/installed .venv-checkers/installed
 .venv-checkers/installed:
 	$(PYTHON) -m venv .venv-checkers
 	.venv-checkers/bin/pip install --quiet math-verify==0.9.0 nltk langdetect immutabledict \
-		datasets jinja2 sacrebleu more-itertools
+		datasets jinja2 sacrebleu more-itertools requests
 	.venv-checkers/bin/pip install --quiet --no-deps lm-eval==0.4.13
 	touch $@
 
