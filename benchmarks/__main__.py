@@ -7,13 +7,13 @@ import uuid
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from benchmarks import builds, cost, judgments, rewards
+from benchmarks import builds, commands, cost, judgments, rewards
 
 BENCHMARKS = {
     benchmark.__name__: benchmark
     for benchmark in (
         *(builds.per_row, builds.slots, builds.full_size, builds.ten_times, builds.backfill),
-        *(rewards.checkers, rewards.sandbox, rewards.interfaces),
+        *(rewards.checkers, rewards.sandbox, rewards.interfaces, commands.commands),
         *(judgments.judgment, judgments.tokens, cost.cost),
     )
 }

@@ -20,12 +20,12 @@ MATH, SLOTS, CARD_ROWS = "verifiable_math", 400, 21_207
 
 def per_row(folder: Path, seeds: str) -> None:
     """CPU for each row, as the slope from 2,000 to 6,000 math rows."""
-    canonical = _reference(folder / "script", {MATH: 7000}, seeds)
+    canonical = reference(folder / "script", {MATH: 7000}, seeds)
     cpu: dict[str, list[float]] = {"build": [], "generation": [], "curator": []}
-    with _playback(canonical) as url:
+    with playback(canonical) as url:
         for rows in (2000, 6000):
             for name, options in (("build", []), ("generation", ["--sample", rows])):
-                place = _taught(folder / f"{name}{rows}", {MATH: rows}, seeds, url)
+                place = taught(folder / f"{name}{rows}", {MATH: rows}, seeds, url)
                 cpu[name].append(timed(place, PROOFSET, "build", *options).cpu)
             cpu["curator"].append(_curator(folder, canonical, rows, url).cpu)
     build, generation, curator = ((large - small) / 4 for small, large in cpu.values())
@@ -37,9 +37,9 @@ def per_row(folder: Path, seeds: str) -> None:
 def slots(folder: Path, seeds: str) -> None:
     """All 13 families at half the full size, against a teacher that takes a second."""
     rows = {family: count // 2 for family, count in FULL_SIZE.items()}
-    canonical = _reference(folder / "script", {f: n * 5 // 4 for f, n in rows.items()}, seeds)
-    with _playback(canonical, "--latency", 1) as url:
-        timed(_taught(folder / "run", rows, seeds, url), PROOFSET, "build", "--sample", 10**6)
+    canonical = reference(folder / "script", {f: n * 5 // 4 for f, n in rows.items()}, seeds)
+    with playback(canonical, "--latency", 1) as url:
+        timed(taught(folder / "run", rows, seeds, url), PROOFSET, "build", "--sample", 10**6)
         stats = httpx2.get(f"{url}/stats").json()
     share = _ideal_span(stats["billed"], stats["busy_s"]) / stats["span_s"]
     figures = f"{share:.0%} of ideal: {stats['billed']:,} requests in {stats['span_s']:.0f} s"
@@ -47,12 +47,11 @@ def slots(folder: Path, seeds: str) -> None:
 
 
 def full_size(folder: Path, seeds: str) -> None:
-    """The full-size build, its audit and a rebuild."""
+    """The full-size build and a rebuild."""
     place = project(folder / "full", ds4={"rows": FULL_SIZE, "namespace": seeds})
     first, again = (timed(place, PROOFSET, "build") for _ in range(2))
-    audit = timed(place, PROOFSET, "audit", "data/releases/ds4")
-    canonical = _reference(folder / "script", {MATH: CARD_ROWS}, seeds)
-    with _playback(canonical) as url:
+    canonical = reference(folder / "script", {MATH: CARD_ROWS}, seeds)
+    with playback(canonical) as url:
         curator = _curator(folder, canonical, CARD_ROWS, url)
     figures = f"{first.wall:.0f} s and {first.megabytes:,.0f} MB; Curator {curator.wall:.0f} s"
     report(
@@ -61,7 +60,6 @@ def full_size(folder: Path, seeds: str) -> None:
         first.wall <= curator.wall,
     )
     report("A rebuild with nothing changed", f"{again.wall:.1f} s", again.wall <= first.wall / 10)
-    report("Auditing it", f"{audit.wall:.0f} s")
 
 
 def ten_times(folder: Path, seeds: str) -> None:
@@ -91,18 +89,18 @@ def backfill(folder: Path, seeds: str) -> None:
         report(f"A backfill of {total:,} rows in the UI", figures)
 
 
-def _reference(folder: Path, rows: dict[str, int], seeds: str) -> Path:
+def reference(folder: Path, rows: dict[str, int], seeds: str) -> Path:
     timed(project(folder, ds4={"rows": rows, "namespace": seeds}), PROOFSET, "build")
     return folder / "data" / "releases" / "ds4" / "raw" / "canonical.jsonl"
 
 
-def _taught(folder: Path, rows: dict[str, int], seeds: str, url: str) -> Path:
+def taught(folder: Path, rows: dict[str, int], seeds: str, url: str) -> Path:
     teacher = {"model": "playback", "base_url": f"{url}/v1", "concurrency": SLOTS}
     budget = {"budget_tokens": 10**12}
     return project(folder, teacher=teacher | budget, ds4={"rows": rows, "namespace": seeds})
 
 
-def _playback(canonical: Path, *options: object) -> AbstractContextManager[str]:
+def playback(canonical: Path, *options: object) -> AbstractContextManager[str]:
     return listening(
         sys.executable, TOOLS / "playback_teacher.py", canonical, *options, probe="/stats"
     )

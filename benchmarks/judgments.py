@@ -37,7 +37,7 @@ REAL_ROWS = {
 
 def judgment(folder: Path, seeds: str) -> None:
     """At half the real size and at the real size, without token counts."""
-    half, whole = (_sources(folder / str(share), share, seeds) for share in (0.5, 1))
+    half, whole = (made_up_sources(folder / str(share), share, seeds) for share in (0.5, 1))
     small, large = (timed(place, PROOFSET, "build") for place in (half, whole))
     start, text = time.perf_counter(), 0
     for path in (whole / "mirror").rglob("*.json*"):
@@ -56,7 +56,7 @@ def judgment(folder: Path, seeds: str) -> None:
 
 def tokens(folder: Path, seeds: str) -> None:
     """The `token_stats` stage on a twentieth of the real size, with SmolLM2's tokenizer."""
-    timed(place := _sources(folder, 0.05, seeds), PROOFSET, "build")
+    timed(place := made_up_sources(folder, 0.05, seeds), PROOFSET, "build")
     corpus, ours = Corpus(settings.load(place / "proofset.toml")), ChatTokenizer(TOKENIZER)
     rows = corpus.warehouse.table("splits").records()
     texts = [ours.render(prompt(row), add_generation_prompt=True) for row in rows]
@@ -76,7 +76,7 @@ def _seconds(work: Callable[[], object]) -> float:
     return time.perf_counter() - start
 
 
-def _sources(folder: Path, share: float, seeds: str) -> Path:
+def made_up_sources(folder: Path, share: float, seeds: str) -> Path:
     rng = Random(seeds)
     words = ["".join(rng.choices("etaoinshrdlucmfwyp", k=rng.randint(2, 9))) for _ in range(20_000)]
     pool = " ".join(rng.choices(words, [1 / rank for rank in range(1, 20_001)], k=3_000_000))
