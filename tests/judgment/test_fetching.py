@@ -92,6 +92,7 @@ def test_a_damaged_local_file_is_named(project):
     project.configure(judgment={"sources": ["helpsteer3"], "folder": "."})
     for damaged in (whole[:-40], whole[:22] + b"\xff" * 40 + whole[62:]):
         path.write_bytes(damaged)
-        assert "train.jsonl.gz is cut off or damaged" in failure_text(project.try_judgment())
+        text = failure_text(project.try_judgment())
+        assert "feedback/train.jsonl.gz is cut off or damaged" in text
     shutil.rmtree(path.parent)
     assert "has no feedback/train.jsonl.gz" in failure_text(project.try_judgment())
