@@ -1,7 +1,7 @@
-"""The five public sources, read straight from their files."""
+"""What the rows of the five public sources say."""
 
 import unicodedata
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +12,6 @@ from msgspec.json import decode
 from checks.judgment_audit.facts import Fact, element, loose, mark, tally, ties
 
 Record = Mapping[str, Any]
-TableReader = Callable[[Path, str, Sequence[str]], Iterator[tuple[str, Record]]]
 
 # For each question: its type, and each key in order with words that its candidate must hold.
 QUESTIONS = {
@@ -36,19 +35,13 @@ QUESTIONS = {
     ("coval", "comparisons"): ("choice", {letter: f"Response {letter}" for letter in "ABCD"}),
 }
 _LEVELS = {word: key for key, word in QUESTIONS["helpsteer3", "feedback"][1].items()}
-_REVIEW_COLUMNS = ("id", "content", "final_category", "split")
+REVIEW_COLUMNS = ("id", "content", "final_category", "split")
 _BEARING = {"Supports": "supports", "Refutes": "refutes", "Not Enough Information": "insufficient"}
 
 
-def public_facts(source: str, files: Mapping[str, Path], read_table: TableReader) -> Iterator[Fact]:
+def public_facts(source: str, files: Mapping[str, Path]) -> Iterator[Fact]:
     for name, path in files.items():
-        # UAReviews's files are not pinned, so they may be a table saved in any manner.
-        rows = (
-            (cells for _, cells in read_table(path, name, _REVIEW_COLUMNS))
-            if source == "uareviews"
-            else _records(name, path)
-        )
-        for record in rows:
+        for record in _records(name, path):
             yield from _READERS[source](name, record)
 
 
@@ -138,7 +131,8 @@ def _climatecheck(name: str, row: Record) -> Iterator[Fact]:
     yield fact
 
 
-def _uareviews(_: str, row: Record) -> Iterator[Fact]:
+def review_fact(row: Record) -> Fact:
+    """UAReviews's files are not pinned, so its rows come from the reader of users' tables."""
     lines = _text(row["content"]).replace("\r\n", "\n").replace("\r", "\n")
     review = unicodedata.normalize("NFC", lines)
     fact = Fact("reviews", row["split"], ties(loose(review)))
@@ -147,7 +141,7 @@ def _uareviews(_: str, row: Record) -> Iterator[Fact]:
         fact = fact._replace(
             decision=mark("intent", loose(review)), state=mark(review), shares={intent: 1}
         )
-    yield fact
+    return fact
 
 
 def _coval(_: str, row: Record) -> Iterator[Fact]:
@@ -186,6 +180,5 @@ _READERS: dict[str, Callable[[str, Record], Iterator[Fact]]] = {
     "helpsteer3": _helpsteer3,
     "aegis": _aegis,
     "climatecheck": _climatecheck,
-    "uareviews": _uareviews,
     "coval": _coval,
 }

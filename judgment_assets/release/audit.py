@@ -14,7 +14,7 @@ from checks import judgment
 from checks.gate import Outcome, run_checks
 from checks.judgment_audit.compare import Comparison
 from checks.judgment_audit.facts import Fact
-from checks.judgment_audit.public_sources import public_facts
+from checks.judgment_audit.public_sources import REVIEW_COLUMNS, public_facts, review_fact
 from checks.judgment_audit.user_tables import table_facts
 from judgment_assets.release.writer import SOURCE_MANIFEST, jev_path
 from judgment_assets.sample import write_sample
@@ -104,14 +104,16 @@ def _read_sources(path: Path) -> dict[str, Entry]:
 
 
 def _facts(source: str, entry: Entry, files: Mapping[str, Path]) -> Iterator[Fact]:
-    if "table" not in entry:
-        return public_facts(source, files, read_cells)
-    rows = (
-        (split, cells)
-        for split, path in files.items()
-        for _, cells in read_cells(path, entry["files"][split]["name"], entry["table"]["columns"])
-    )
-    return table_facts(entry["table"], rows)
+    def rows(columns: Sequence[str]) -> Iterator[tuple[str, Entry]]:
+        for key, path in files.items():
+            for _, cells in read_cells(path, entry["files"][key].get("name", key), columns):
+                yield key, cells
+
+    if table := entry.get("table"):
+        return table_facts(table, rows(table["columns"]))
+    if source == "uareviews":
+        return (review_fact(cells) for _, cells in rows(REVIEW_COLUMNS))
+    return public_facts(source, files)
 
 
 def _batches(folder: Folder, config: str) -> Iterator[pa.Table]:
