@@ -6,11 +6,10 @@ from pathlib import Path
 
 from tokenizers import Tokenizer
 
-from benchmarks.measuring import TOKENIZER, report
+from benchmarks.measuring import bare_tokenizer, report
 from ds4_assets import families
 from ds4_assets.episode.jsontext import to_json
 from proofset.commands.init import FULL_SIZE
-from resources import hub
 from tests.support.episodes import play
 
 # Caches keep whole blocks of tokens.
@@ -19,7 +18,7 @@ BLOCK, SAMPLE = 64, 200
 
 def cost(_: Path, seeds: str) -> None:
     """The reference solver's conversations as requests, weighted as in the full-size build."""
-    tokenizer = Tokenizer.from_file(hub.api().hf_hub_download(TOKENIZER, "tokenizer.json"))
+    tokenizer = bare_tokenizer()
     by_family = {name: _tokens(name, seeds, tokenizer) for name in FULL_SIZE}
     for name, tokens in by_family.items():
         report(f"Tokens a row of {name}", _describe(tokens, SAMPLE))

@@ -8,15 +8,13 @@ from pathlib import Path
 from random import Random
 from typing import Any
 
-from tokenizers import Tokenizer
-
-from benchmarks.measuring import PROOFSET, TOKENIZER, project, report, timed
+from benchmarks.measuring import PROOFSET, TOKENIZER, bare_tokenizer, project, report, timed
 from judgment_assets.corpus import Corpus
 from judgment_assets.sample import write_rows
 from judgment_assets.sources import SOURCES
 from judgment_assets.stages import count_tokens
 from judgment_assets.views import prompt
-from resources import hub, settings
+from resources import settings
 from resources.chat_tokenizer import ChatTokenizer
 from tests.support.sources import sample_rows
 
@@ -60,7 +58,7 @@ def tokens(folder: Path, seeds: str) -> None:
     corpus, ours = Corpus(settings.load(place / "proofset.toml")), ChatTokenizer(TOKENIZER)
     rows = corpus.warehouse.table("splits").records()
     texts = [ours.render(prompt(row), add_generation_prompt=True) for row in rows]
-    theirs = Tokenizer.from_file(hub.api().hf_hub_download(TOKENIZER, "tokenizer.json"))
+    theirs = bare_tokenizer()
     stage = _seconds(lambda: list(count_tokens(corpus, ours)))
     bare = _seconds(lambda: theirs.encode_batch_fast(texts, add_special_tokens=False))
     report(

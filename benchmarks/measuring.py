@@ -13,7 +13,9 @@ from typing import Any, NamedTuple
 import httpx2
 import psutil
 import tomlkit
+from tokenizers import Tokenizer
 
+from resources import hub
 from tests.support.fleet_process import wait_until
 from tests.support.inboxes import free_port
 from tests.support.outside_data import FOLDER as DATA
@@ -77,6 +79,10 @@ def listening(*command: object, probe: str) -> Iterator[str]:
             yield url
         finally:
             server.terminate()
+
+
+def bare_tokenizer() -> Tokenizer:
+    return Tokenizer.from_file(hub.api().hf_hub_download(TOKENIZER, "tokenizer.json"))
 
 
 def report(work: str, figures: str, met: bool | None = None) -> None:

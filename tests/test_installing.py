@@ -20,7 +20,7 @@ PYTHONS = shlex.split(os.environ.get("INSTALL_PYTHONS", "python3.11 python3.13")
 NOBODY = "65534"
 AS_USER = ["setpriv", "--reuid", NOBODY, "--regid", NOBODY, "--clear-groups"] * (os.geteuid() == 0)
 SCORE = """
-import sys, proofset, checks, resources
+import proofset, checks, resources
 contract = {"family": "verifiable_math", "answer": "4"}
 for answer in "45":
     print(proofset.score(contract, [{"role": "assistant", "content": f"Answer: {answer}"}]).reward)

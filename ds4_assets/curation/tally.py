@@ -69,9 +69,13 @@ class Tally(msgspec.Struct):
         return self.rows / self.attempts if self.attempts else 0.0
 
     @property
-    def paid_tokens_per_row(self) -> int:
+    def paid_tokens(self) -> int:
         """Rejected attempts are paid for too."""
-        return round((self.input_tokens + self.output_tokens) / self.rows) if self.rows else 0
+        return self.input_tokens + self.output_tokens
+
+    @property
+    def paid_tokens_per_row(self) -> int:
+        return round(self.paid_tokens / self.rows) if self.rows else 0
 
     def top_reasons(self, most: int = 3) -> str:
         ranked = sorted(self.rejected.items(), key=lambda item: (-item[1], item[0]))

@@ -157,8 +157,12 @@ def _run_all(
     for number, (run, failed) in enumerate(launcher.run(runs), 1):
         failures += failed
         if run.partition:
-            short = 0 if failed else missing(run.partition)
-            state = "failed" if failed else f"is short by {short:,}" if short else "checked"
+            if failed:
+                state = "failed"
+            elif short := missing(run.partition):
+                state = f"is short by {short:,}"
+            else:
+                state = "checked"
             console.print(f"[{number}/{len(runs)}] {run.partition} {state}")
     _raise_any(failures)
 

@@ -38,7 +38,7 @@ def pilot(settings: Settings, rows: int) -> None:
     progress = [harvest.progress for harvest in harvests.values()]
     out.print(progress_table(progress))
     if settings.teacher:
-        tokens = sum(item.tally.input_tokens + item.tally.output_tokens for item in progress)
+        tokens = sum(item.tally.paid_tokens for item in progress)
         usd = sum(item.tally.usd for item in progress)
         priced = f" and ${usd:,.4f}" if settings.teacher.usd_per_million else ""
         out.print(
